@@ -1,0 +1,1 @@
+"""Boards, rules, problems, results and errors: plain data and the pricing of a route."""

@@ -1,0 +1,39 @@
+"""The words that everything else is written in: points, headings and kinds of cell."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Point = tuple[int, int]
+
+OPEN, WALL, SOLID = 0, 1, 2
+KIND_NAMES = ("open", "wall", "solid")
+
+# A heading is an index here: clockwise in steps of 45 degrees, so the odd ones are diagonal.
+HEADINGS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
+NORTH, EAST, SOUTH, WEST = 0, 2, 4, 6
+# One more value stands for a tick without a move, and for a heading that is not fixed.
+WAIT = FREE = 8
+ROW_STEP = np.array([-1, -1, 0, 1, 1, 1, 0, -1, 0])
+COL_STEP = np.array([0, 1, 1, 1, 0, -1, -1, -1, 0])
+
+# Right angles between two headings. Turning from or into a free heading costs nothing.
+QUARTER_TURNS = np.zeros((9, 9))
+QUARTER_TURNS[:8, :8] = [[min((a - b) % 8, (b - a) % 8) / 2 for b in range(8)] for a in range(8)]
+
+
+class Cell(NamedTuple):
+    """What a legend or an edit says that a cell is. Only an open cell has a weight other than 1."""
+
+    kind: int
+    weight: float = 1.0
+
+
+class Edit(NamedTuple):
+    cell: Point
+    to: Cell
+
+
+Legend = dict[str, Cell]

@@ -1,0 +1,52 @@
+"""The terrain as an agent wider than one cell meets it."""
+
+import numpy as np
+
+from gridroute.model.cells import SOLID, Array
+from gridroute.model.terrain import Patch, Terrain
+
+
+def _window_max(values: Array, size: int) -> Array:
+    """The greatest value in each size x size window, by doubling the span covered."""
+    for _ in range(2):
+        span = 1
+        while span < size:
+            shift = min(span, size - span)
+            values = np.maximum(values[:-shift], values[shift:])
+            span += shift
+        values = values.T
+    return values
+
+
+def fit_agent(terrain: Terrain, size: int) -> Terrain:
+    """Each cell becomes the worst kind and the greatest weight that the agent would cover there."""
+    kinds = np.full((terrain.rows, terrain.cols), SOLID, np.uint8)
+    if size > min(terrain.rows, terrain.cols):
+        return Terrain.of(kinds)
+    before, after = (size - 1) // 2, size // 2
+    on_board = np.s_[before : terrain.rows - after, before : terrain.cols - after]
+    kinds[on_board] = _window_max(terrain.inside(terrain.kinds), size)
+    if terrain.weights is None:
+        return Terrain.of(kinds)
+    weights = np.ones(kinds.shape, terrain.weights.dtype)
+    weights[on_board] = _window_max(terrain.inside(terrain.weights), size)
+    return Terrain.of(kinds, weights)
+
+
+def refit_around(edited: Terrain, changed: Array, size: int) -> Patch:
+    """What `fit_agent(edited, size)` gives at each position from which the agent covers a changed cell."""
+    cells, kinds, weights = [], [], []
+    for row, col in edited.points(changed).tolist():
+        top, left = max(row - size + 1, 0), max(col - size + 1, 0)
+        around = np.s_[top : row + size, left : col + size]
+        fitted = _window_max(edited.inside(edited.kinds)[around], size)
+        corner = edited.index((top + (size - 1) // 2, left + (size - 1) // 2))
+        rows, cols = np.indices(fitted.shape)
+        cells.append((corner + rows * edited.width + cols).ravel())
+        kinds.append(fitted.ravel())
+        if edited.weights is None:
+            weights.append(np.ones(fitted.size))
+        else:
+            weights.append(_window_max(edited.inside(edited.weights)[around], size).ravel())
+    unique, first = np.unique(np.concatenate(cells), return_index=True)
+    return Patch(unique, np.concatenate(kinds)[first], np.concatenate(weights)[first].astype(np.float64))

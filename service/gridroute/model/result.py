@@ -1,0 +1,79 @@
+"""The answer to a problem."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from gridroute.model.cells import Array
+
+NO_POINTS = np.empty((0, 2), np.int64)
+_OPTIONAL = ("reason", "claimed_cost", "breakdown", "actions", "explored_truncated")
+
+
+@dataclass(eq=False)
+class Result:
+    """The fields of a `/v1/solve` reply. Those that the reply would leave out are None.
+
+    `path_array` is `path` as an n x 2 NumPy array, which is quicker than a list for long routes.
+    """
+
+    status: str
+    algorithm: str
+    optimal: bool
+    explored_states: int
+    cost: int | float | None = None
+    path_array: Array = field(default_factory=NO_POINTS.copy, repr=False)
+    end: list[int] | None = None
+    moves: int = 0
+    turns: int = 0
+    waits: int = 0
+    breaks: int = 0
+    broken_walls: list[list[int]] = field(default_factory=list)
+    reason: str | None = None
+    claimed_cost: int | float | None = None
+    breakdown: dict[str, int | float] | None = None
+    actions: list[dict[str, Any]] | None = field(default=None, repr=False)
+    explored_array: Array | None = field(default=None, repr=False)
+    explored_truncated: bool | None = None
+
+    @cached_property
+    def path(self) -> list[list[int]]:
+        points: list[list[int]] = self.path_array.tolist()
+        return points
+
+    @cached_property
+    def explored(self) -> list[list[int]] | None:
+        return None if self.explored_array is None else self.explored_array.tolist()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The reply's body, in plain lists and numbers."""
+        return {
+            name: value.tolist() if isinstance(value, np.ndarray) else value
+            for name, value in reply_of(self).items()
+        }
+
+
+def reply_of(result: Result) -> dict[str, Any]:
+    """The reply's body with its points left as arrays, which orjson writes directly."""
+    reply = {
+        "status": result.status,
+        "cost": result.cost,
+        "path": result.path_array,
+        "explored_states": result.explored_states,
+        "end": result.end,
+        "moves": result.moves,
+        "turns": result.turns,
+        "waits": result.waits,
+        "breaks": result.breaks,
+        "broken_walls": result.broken_walls,
+        "algorithm": result.algorithm,
+        "optimal": result.optimal,
+    }
+    for name in _OPTIONAL:
+        if (value := getattr(result, name)) is not None:
+            reply[name] = value
+    if result.explored_array is not None:
+        reply["explored"] = result.explored_array
+    return reply

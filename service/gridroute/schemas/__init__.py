@@ -1,0 +1,1 @@
+"""Marshmallow schemas: JSON in, model out. They are the one source of openapi.yaml."""

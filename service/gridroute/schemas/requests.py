@@ -1,0 +1,132 @@
+"""The bodies of the routes that search."""
+
+from typing import Any
+
+from marshmallow import ValidationError, post_load
+
+from gridroute.model.problem import EXTRAS, PATH_FORMATS
+from gridroute.model.rules import DIAGONALS, MOST_CYCLE_TICKS, PRESETS, Cycle
+from gridroute.schemas.base import RequestSchema
+from gridroute.schemas.fields import (
+    Choice,
+    Cost,
+    Described,
+    EditField,
+    Heading,
+    LegendField,
+    ListOf,
+    Part,
+    PointField,
+    Points,
+    Text,
+    Whole,
+)
+from gridroute.solvers import SOLVERS
+
+BOARD_SHAPE = {
+    "anyOf": [
+        {"type": "array", "items": {"type": "array", "items": {"type": ["number", "string"]}}},
+        {"type": "array", "items": {"type": "string"}},
+        {"type": "string"},
+    ]
+}
+
+
+class CycleSchema(RequestSchema):
+    day = Whole("Ticks of day.", least=1, required=True)
+    night = Whole(f"Ticks of night. Day and night together are at most {MOST_CYCLE_TICKS}.", required=True)
+    offset = Whole("How far into the cycle the first tick falls. Default 0.", least=None)
+
+    @post_load
+    def as_cycle(self, given: dict[str, int], **_: Any) -> Cycle:
+        cycle = Cycle(**given)
+        if cycle.period > MOST_CYCLE_TICKS:
+            raise ValidationError(f"day + night must be at most {MOST_CYCLE_TICKS}.")
+        return cycle
+
+
+class RulesSchema(RequestSchema):
+    start_cost = Cost("Charged once. Default 0.")
+    step_cost = Cost("Per move, times the weight of the cell entered. Default 1.")
+    turn_cost = Cost("Per 90 degrees between one move and the next. Default 0.")
+    max_breaks = Whole("How many times a wall may be entered. Default 0.")
+    break_cost = Cost("Added per break. Default 0; required with breaks on a board that has weights.")
+    cycle = Part("Day and night. Walls break by day only, and a tick may be spent waiting.", CycleSchema)
+    wait_cost = Cost("Per tick waited. Default: step_cost.")
+    diagonals = Choice("Whether a move may be diagonal, and past which corners. Default never.", DIAGONALS)
+    diagonal_factor = Cost("Multiplies a diagonal move's step. Default: the square root of 2.")
+    agent_size = Whole("The side of the square that the agent covers. Default 1.", least=1)
+
+
+class BoardBodySchema(RequestSchema):
+    """A board and how to read it."""
+
+    board = Described("Rows of numbers, rows as strings, or one text with line breaks.", BOARD_SHAPE)
+    cell_values = Choice(
+        "walls (the default): 0 is open and 1 a wall. weights: above 0 is a weight, below 0 a wall.",
+        ("walls", "weights"),
+    )
+    legend = LegendField("What each symbol means. It is looked at before cell_values and the default legend.")
+
+
+class _Setting(BoardBodySchema):
+    """What belongs to a whole request, even one that holds many queries."""
+
+    board_id = Text("A stored board, in place of board, cell_values and legend.")
+    timeout_ms = Whole("One deadline for the whole request. Default 10,000; for a job, its limit.", least=1)
+
+
+class _Conditions(RequestSchema):
+    edits = ListOf("Changes to single cells, for this request only.", EditField(""))
+    preset = Choice("A named set of rules.", PRESETS)
+    rules = Part("Each key replaces the preset's.", RulesSchema)
+    start_heading = Heading("The way the agent faces at the start. Needs a turn_cost above 0.")
+
+
+class QuerySchema(_Conditions):
+    start = PointField("[row, col]. Default: the S mark, else the top left.")
+    goal = PointField("[row, col]. Default: the G or E marks, else the bottom right.")
+    goals = Points("Several goals, of which the cheapest to reach wins.", least=1)
+    via = Points("Points to pass, in order. Not with max_breaks above 0.")
+    goal_heading = Heading("The way the agent must face at the end. Needs a turn_cost above 0.")
+    if_unreachable = Choice(
+        "report (the default), or nearest: end on the reachable open cell nearest to a goal.",
+        ("report", "nearest"),
+    )
+    algorithm = Choice("Default auto: the fastest exact solver for the rules.", ("auto", *SOLVERS))
+    path_format = Choice(
+        "cells (the default): a point per tick. corners: the ends and the turns. none: no points.",
+        PATH_FORMATS,
+    )
+    include = ListOf("Further fields for the reply.", Choice("", EXTRAS))
+
+
+class SolveRequestSchema(QuerySchema, _Setting):
+    pass
+
+
+class CompareRequestSchema(SolveRequestSchema):
+    algorithms = ListOf("Default: all that handle the rules.", Choice("", ("auto", *SOLVERS)), least=1)
+
+
+class VerifyRequestSchema(SolveRequestSchema):
+    path = Points("One point per tick, so a wait repeats a point.", required=True)
+
+
+class BatchRequestSchema(SolveRequestSchema):
+    # Each is loaded when its turn comes, so that a bad one fails alone.
+    queries = ListOf(
+        "Each is laid over the top-level fields: rules key by key, and edits after the top level's.",
+        Described("", {"$ref": "#/components/schemas/Query"}),
+        required=True,
+    )
+
+
+class MatrixRequestSchema(_Conditions, _Setting):
+    sources = Points("One row of the matrix each.", least=1, required=True)
+    targets = Points("One column of the matrix each.", least=1, required=True)
+
+
+class FieldRequestSchema(_Conditions, _Setting):
+    start = PointField("[row, col]. Default: the S mark, else the top left.")
+    max_cost = Cost("Cells that cost more than this are null.")
