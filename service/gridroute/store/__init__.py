@@ -1,0 +1,1 @@
+"""Stored boards and jobs, in SQLite or in Redis."""

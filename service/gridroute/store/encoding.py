@@ -1,0 +1,93 @@
+"""Boards as stored bytes. Later releases must still read what this writes, and give it the same id.
+
+Format 1 is a little-endian uint16, the version, and then one zstd frame that holds, in this order:
+the header; the placement, if any (four float64); the start marks and the goal marks (two uint32 each);
+one byte a cell, row by row (0 open, 1 wall, 2 solid); the weights, if any (uint8 or float64 a cell).
+The id is the first half of the SHA-256 of the frame's content.
+"""
+
+import hashlib
+import struct
+from typing import NamedTuple
+
+import numpy as np
+import zstandard
+
+from gridroute.model.board import Board, Placement
+from gridroute.model.cells import Array, Point
+from gridroute.model.errors import GridrouteError
+
+FORMAT_VERSION = 1
+
+_VERSION = struct.Struct("<H")
+# rows, cols, start marks, goal marks, bytes per weight (0 if there are none), whether it is placed
+_HEADER = struct.Struct("<IIIIB?")
+_WEIGHT_TYPES = {1: "u1", 8: "<f8"}
+
+
+class EncodedBoard(NamedTuple):
+    board_id: str
+    blob: bytes
+
+
+def check_version(version: int, what: str) -> None:
+    if version > FORMAT_VERSION:
+        raise GridrouteError(
+            "storage-unavailable",
+            f"{what} has format version {version}, and this release reads up to version {FORMAT_VERSION}. "
+            "A newer gridroute wrote it: upgrade this one.",
+        )
+
+
+def pack(content: bytes) -> bytes:
+    return zstandard.ZstdCompressor(level=1, write_checksum=True).compress(content)
+
+
+def unpack(packed: bytes) -> bytes:
+    try:
+        return zstandard.decompress(packed)
+    except zstandard.ZstdError:
+        raise GridrouteError("storage-unavailable", "The stored data is damaged.") from None
+
+
+def _floats(values: object) -> bytes:
+    # Adding zero turns -0.0 into 0.0, so that equal boards get equal ids.
+    return (np.asarray(values, np.float64) + 0.0).astype("<f8", copy=False).tobytes()
+
+
+def encode_board(board: Board) -> EncodedBoard:
+    weights, placement = board.weights, board.placement
+    weight_size = 0 if weights is None else weights.itemsize
+    mark_counts = len(board.start_marks), len(board.goal_marks)
+    parts = [_HEADER.pack(board.rows, board.cols, *mark_counts, weight_size, placement is not None)]
+    if placement is not None:
+        parts.append(_floats([placement.resolution, *placement.origin]))
+    parts.append(np.array(board.start_marks + board.goal_marks, "<u4").tobytes())
+    parts.append(board.kinds.tobytes())
+    if weights is not None:
+        parts.append(weights.tobytes() if weight_size == 1 else _floats(weights))
+    content = b"".join(parts)
+    board_id = hashlib.sha256(content).hexdigest()[:32]
+    return EncodedBoard(board_id, _VERSION.pack(FORMAT_VERSION) + pack(content))
+
+
+def decode_board(blob: bytes) -> Board:
+    check_version(_VERSION.unpack_from(blob)[0], "This stored board")
+    content = unpack(blob[_VERSION.size :])
+    rows, cols, starts, goals, weight_size, is_placed = _HEADER.unpack_from(content)
+    offset = _HEADER.size
+
+    def take(dtype: str, height: int, width: int) -> Array:
+        nonlocal offset
+        array = np.frombuffer(content, dtype, height * width, offset)
+        offset += array.nbytes
+        return array.reshape(height, width)
+
+    placement = None
+    if is_placed:
+        resolution, x, y, yaw = take("<f8", 1, 4)[0].tolist()
+        placement = Placement(resolution, (x, y, yaw))
+    marks: list[Point] = [(row, col) for row, col in take("<u4", starts + goals, 2).tolist()]
+    kinds = take("u1", rows, cols)
+    weights = take(_WEIGHT_TYPES[weight_size], rows, cols) if weight_size else None
+    return Board(kinds, weights, marks[:starts], marks[starts:], placement)

@@ -1,0 +1,62 @@
+"""A BoardStore in Redis: a hash for each board, a sorted set of the ids, and a count of the bytes."""
+
+from gridroute.store.redis_link import PREFIX, RedisLink
+
+_IDS, _BYTES = f"{PREFIX}boards", f"{PREFIX}board-bytes"
+
+_ADD = """
+if redis.call('EXISTS', KEYS[1]) == 1 then return 0 end
+local size = #ARGV[2] + #ARGV[3]
+if (redis.call('GET', KEYS[3]) or 0) + size > tonumber(ARGV[4]) then return nil end
+redis.call('HSET', KEYS[1], 'facts', ARGV[2], 'blob', ARGV[3])
+redis.call('ZADD', KEYS[2], 0, ARGV[1])
+redis.call('INCRBY', KEYS[3], size)
+return 1
+"""
+_PAGE = """
+local page = {}
+for _, id in ipairs(redis.call('ZRANGEBYLEX', KEYS[1], '(' .. ARGV[1], '+', 'LIMIT', 0, ARGV[2])) do
+  page[#page + 1] = redis.call('HGET', ARGV[3] .. id, 'facts') or nil
+end
+return page
+"""
+# The deletion comes first: a Redis that is out of memory refuses a script whose first write may grow.
+_REMOVE = """
+local size = redis.call('HSTRLEN', KEYS[1], 'facts') + redis.call('HSTRLEN', KEYS[1], 'blob')
+if redis.call('DEL', KEYS[1]) == 0 then return 0 end
+redis.call('ZREM', KEYS[2], ARGV[1])
+redis.call('DECRBY', KEYS[3], size)
+return 1
+"""
+
+
+def _key(board_id: str) -> str:
+    return f"{PREFIX}board:{board_id}"
+
+
+class RedisBoardStore:
+    def __init__(self, link: RedisLink) -> None:
+        self._link = link
+
+    def add(self, board_id: str, facts: bytes, blob: bytes, most_bytes: int) -> bool | None:
+        with self._link.client(bulk=True) as client:
+            added = client.eval(_ADD, 3, _key(board_id), _IDS, _BYTES, board_id, facts, blob, most_bytes)
+        return None if added is None else bool(added)
+
+    def has(self, board_id: str) -> bool:
+        with self._link.client() as client:
+            return bool(client.exists(_key(board_id)))
+
+    def facts(self, board_id: str) -> bytes | None:
+        return self._link.field(_key(board_id), "facts")
+
+    def blob(self, board_id: str) -> bytes | None:
+        return self._link.field(_key(board_id), "blob", bulk=True)
+
+    def page(self, after: str, count: int) -> list[bytes]:
+        with self._link.client() as client:
+            return list(client.eval(_PAGE, 1, _IDS, after, count, _key("")))
+
+    def remove(self, board_id: str) -> bool:
+        with self._link.client() as client:
+            return bool(client.eval(_REMOVE, 3, _key(board_id), _IDS, _BYTES, board_id))

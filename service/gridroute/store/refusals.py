@@ -1,0 +1,24 @@
+"""What both kinds of storage say when they cannot do as asked."""
+
+import re
+
+from gridroute.model.errors import GridrouteError, quoted
+from gridroute.model.limits import setting_name
+
+ID_PATTERN = re.compile("[0-9a-f]{32}")
+
+
+def not_found(what: str, wanted_id: str) -> GridrouteError:
+    causes = {"board": "It may have been deleted.", "job": "It may have ended too long ago."}
+    return GridrouteError("not-found", f"No {what} has the id {quoted(wanted_id)}. {causes[what]}")
+
+
+def check_id(what: str, wanted_id: str) -> None:
+    """Keeps a caller's text out of keys and queries unless it could be an id."""
+    if not ID_PATTERN.fullmatch(wanted_id):
+        raise not_found(what, wanted_id)
+
+
+def over_limit(what: str, field: str, limit: int, advice: str) -> GridrouteError:
+    detail = f"The {what} store would pass its limit of {limit:,} bytes ({setting_name(field)}). {advice}"
+    return GridrouteError("storage-full", detail)

@@ -1,0 +1,44 @@
+"""A BoardStore in SQLite."""
+
+from gridroute.store.sqlite_database import Database
+
+
+class SqliteBoardStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, board_id: str, facts: bytes, blob: bytes, most_bytes: int) -> bool | None:
+        size = len(facts) + len(blob)
+        with self._database.writing() as connection:
+            if self.has(board_id):
+                return False
+            if self._database.read_value("SELECT board_bytes FROM usage") + size > most_bytes:
+                return None
+            connection.execute("INSERT INTO boards VALUES (?, ?, ?)", (board_id, facts, blob))
+            connection.execute("UPDATE usage SET board_bytes = board_bytes + ?", (size,))
+            return True
+
+    def has(self, board_id: str) -> bool:
+        return bool(self._database.read("SELECT 1 FROM boards WHERE id = ?", board_id))
+
+    def facts(self, board_id: str) -> bytes | None:
+        facts: bytes | None = self._database.read_value("SELECT facts FROM boards WHERE id = ?", board_id)
+        return facts
+
+    def blob(self, board_id: str) -> bytes | None:
+        blob: bytes | None = self._database.read_value("SELECT blob FROM boards WHERE id = ?", board_id)
+        return blob
+
+    def page(self, after: str, count: int) -> list[bytes]:
+        rows = self._database.read("SELECT facts FROM boards WHERE id > ? ORDER BY id LIMIT ?", after, count)
+        return [facts for (facts,) in rows]
+
+    def remove(self, board_id: str) -> bool:
+        with self._database.writing() as connection:
+            query = "SELECT length(facts) + length(blob) FROM boards WHERE id = ?"
+            size = self._database.read_value(query, board_id)
+            if size is None:
+                return False
+            connection.execute("DELETE FROM boards WHERE id = ?", (board_id,))
+            connection.execute("UPDATE usage SET board_bytes = board_bytes - ?", (size,))
+            return True
