@@ -1,0 +1,69 @@
+"""A 2-D array of numbers to a Board, in a few passes over the whole of it."""
+
+import numpy as np
+
+from gridroute.formats.meanings import board_of_meanings
+from gridroute.formats.palette import Palette
+from gridroute.formats.refusals import BadCellError
+from gridroute.model.board import Board
+from gridroute.model.cells import Array
+from gridroute.model.limits import Limits
+
+FIRST_INEXACT = 2**53 + 1
+
+
+def read_array(numbers: Array, palette: Palette, limits: Limits) -> Board:
+    """`numbers` is of any int or float dtype, and its size has been checked."""
+    if numbers.dtype.kind in "iu" and not palette.weighted and not palette.numbers:
+        # Seen as unsigned, a negative number is large, so one pass checks both ends.
+        if numbers.view(numbers.dtype.str.replace("i", "u")).max() <= 1:
+            return Board(numbers)
+    numbers = _narrowed(numbers)
+    board = None
+    if numbers.dtype.kind in "iu" and not palette.numbers:
+        board = _read_whole_numbers(numbers, palette)
+    elif numbers.itemsize == 1:
+        table = palette.uint8_table if numbers.dtype == np.uint8 else palette.int8_table
+        board = table.board(numbers.tobytes(), numbers.shape[1], limits)
+    return board or _read_any_numbers(numbers, palette, limits)
+
+
+def _narrowed(numbers: Array) -> Array:
+    """The same numbers as small integers if they fit, since every later pass is then several times faster."""
+    if numbers.itemsize == 1:
+        return numbers
+    with np.errstate(invalid="ignore", over="ignore"):
+        for dtype in (np.int8, np.uint8, np.int16):
+            narrow = numbers.astype(dtype)
+            if (narrow == numbers).all():
+                return narrow
+        if numbers.dtype.kind == "f":
+            return numbers.astype(np.float64, copy=False)
+    wide = numbers.astype(np.float64)
+    wide[numbers == FIRST_INEXACT] += 2  # see Palette.of_number
+    return wide
+
+
+def _read_whole_numbers(numbers: Array, palette: Palette) -> Board | None:
+    """For a palette whose legend names no number. None if a cell has no meaning."""
+    if not palette.weighted:
+        return Board(numbers) if numbers.min() >= 0 and numbers.max() <= 1 else None
+    if np.count_nonzero(numbers) < numbers.size:
+        return None
+    if numbers.itemsize == 1:
+        weights = numbers.view(np.uint8)
+    else:
+        weights = numbers.astype(np.uint8) if numbers.max() <= 255 else numbers
+    return Board((numbers < 0).view(np.uint8), weights)
+
+
+def _read_any_numbers(numbers: Array, palette: Palette, limits: Limits) -> Board:
+    meanings = palette.of_numbers(numbers)
+    unknown = np.isnan(meanings)
+    if unknown.any():
+        row, col = divmod(int(unknown.argmax()), numbers.shape[1])
+        try:
+            palette.of_number(numbers[row, col].item())
+        except BadCellError as error:
+            raise error.at(row, col) from None
+    return board_of_meanings(meanings, limits)

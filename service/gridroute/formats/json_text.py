@@ -1,0 +1,76 @@
+"""JSON text to values. A parser spends about 100 bytes on each `[]`, so the brackets are counted first."""
+
+from codecs import BOM_UTF8
+
+import numpy as np
+import orjson
+
+from gridroute.model.errors import GridrouteError
+from gridroute.model.limits import Limits, setting_name
+
+MOST_DEPTH = 32
+SMALL_BODY_BYTES = 1 << 16
+# A path or a tall board has no limit but the body's, and takes at least this much for each list.
+BYTES_PER_LIST = 10
+MOST_FIELDS_PER_OBJECT = 16
+
+_ONE_KIND_OF_BRACKET = bytes.maketrans(b"{}", b"[]")
+_CONTENT = bytes(set(range(256)) - set(b'[]{},"'))
+
+
+def parse_json(data: bytes, limits: Limits, *, is_job: bool = False) -> object:
+    data = data.removeprefix(BOM_UTF8)
+    is_small = len(data) <= SMALL_BODY_BYTES
+    if not is_small or data.count(b"[") + data.count(b"{") > MOST_DEPTH:
+        outline = _outline(data)
+        brackets = outline.translate(None, b",")
+        if b"[" * (MOST_DEPTH + 1) in brackets:
+            raise _too_deep()
+        if not is_small:
+            containers, commas = brackets.count(b"["), len(outline) - len(brackets)
+            _check_counts(containers, commas, len(data), limits, is_job)
+        _check_depth(brackets)
+    try:
+        return orjson.loads(data)
+    except orjson.JSONDecodeError as error:
+        detail = f"This is not valid JSON: {error}." if data.strip() else "Expected JSON, but got nothing."
+        raise GridrouteError("malformed-json", detail) from None
+
+
+def _outline(data: bytes) -> bytes:
+    """The brackets and commas outside strings, with braces written as square brackets."""
+    if b"\\" in data:
+        data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
+    outline = data.translate(_ONE_KIND_OF_BRACKET, _CONTENT).replace(b'""', b"")
+    if b'"' not in outline:
+        return outline
+    marks = np.frombuffer(outline, np.uint8)
+    is_quote = marks == ord('"')
+    return marks[~(np.logical_xor.accumulate(is_quote) | is_quote)].tobytes()
+
+
+def _check_counts(containers: int, commas: int, size: int, limits: Limits, is_job: bool) -> None:
+    queries = "max_job_queries" if is_job else "max_queries"
+    points = limits.max_matrix_entries + limits.max_goals + limits.max_via + 2 * limits.max_edits
+    most = 4 * getattr(limits, queries) + points + limits.max_legend_entries + size // BYTES_PER_LIST
+    if containers > most:
+        raise GridrouteError(
+            "too-large",
+            f"Too many lists and objects: {containers:,}, and the limit for a body of this size is {most:,} "
+            f"(it follows {setting_name(queries)} and {setting_name('max_matrix_entries')}).",
+        )
+    if commas > limits.max_cells + limits.max_legend_entries + MOST_FIELDS_PER_OBJECT * containers:
+        limits.check("max_cells", commas + 1, "values")
+
+
+def _check_depth(brackets: bytes) -> None:
+    for _ in range(MOST_DEPTH):
+        if b"[]" not in brackets:
+            return
+        brackets = brackets.replace(b"[]", b"")
+    if b"[]" in brackets:
+        raise _too_deep()
+
+
+def _too_deep() -> GridrouteError:
+    return GridrouteError("malformed-json", f"The JSON is nested more than {MOST_DEPTH} levels deep.")

@@ -1,0 +1,77 @@
+"""Boards as people type them: from bytes to lines, and from lines to a table or a drawing."""
+
+import codecs
+import re
+from collections.abc import Callable, Sequence
+
+from gridroute.formats.drawing import read_characters, read_drawing
+from gridroute.formats.palette import Palette
+from gridroute.formats.refusals import two_ways, unreadable
+from gridroute.formats.table import SEPARATORS, find_table, read_table
+from gridroute.model.board import Board
+from gridroute.model.errors import GridrouteError
+from gridroute.model.limits import Limits
+
+BYTE_ORDER_MARK = "\ufeff"
+# UTF-32 first, since its little-endian mark starts with that of UTF-16.
+_MARKED_ENCODINGS = {
+    "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
+    "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
+}
+# The first is what a program on Windows writes when it converts line endings twice.
+_LINE_ENDINGS = ("\r\r\n", "\r\n", "\r", "\x85", "\u2028", "\u2029")
+_DECIMAL = re.compile(r"[0-9]+\.[0-9]+")
+
+
+def decode(data: bytes) -> str:
+    encoding = next((name for name, marks in _MARKED_ENCODINGS.items() if data.startswith(marks)), "utf-8")
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        raise unreadable(
+            f"The file is no known kind of picture, and byte {error.start:,} is not {encoding.upper()} text. "
+            "Save text as UTF-8, and a spreadsheet as CSV."
+        ) from None
+    if "\0" in text:
+        raise unreadable("The file is binary, or UTF-16 without a byte-order mark. Save text as UTF-8.")
+    return text.lstrip(BYTE_ORDER_MARK)
+
+
+def lines_of(text: str, limits: Limits) -> list[str]:
+    """The lines, without the empty ones before and after."""
+    for ending in _LINE_ENDINGS:
+        if ending[0] in text:
+            text = text.replace(ending, "\n")
+    text = text.lstrip(BYTE_ORDER_MARK).strip("\n")
+    if len(text) > max(limits.max_cells, 1 << 20):  # too many short lines would fill the memory
+        breaks = text.count("\n")
+        is_bare = not any(separator in text for separator in SEPARATORS)
+        limits.check("max_cells", len(text) - breaks if is_bare else breaks + 1, "cells", "/board")
+    return text.split("\n")
+
+
+def read_text(lines: Sequence[str], palette: Palette, limits: Limits, *, are_rows: bool = False) -> Board:
+    """With `are_rows`, the caller has said that each line is a row, so none is a title."""
+    text = "".join(lines)
+    if not any(separator in text for separator in SEPARATORS):
+        if not are_rows and len(lines) > 1 and all(map(_DECIMAL.fullmatch, lines)):
+            remedy = "Give the board as rows in JSON or, for a file, set format to drawing or table."
+            raise two_ways("The text", "a drawing", "a table of one column", remedy)
+        return read_characters(lines, palette, limits)
+    table = find_table(lines, palette, may_have_title=not are_rows)
+    if table is None:
+        return read_drawing(lines, palette, limits)
+    if table.separator in palette.legend and attempt(lambda: read_drawing(lines, palette, limits)):
+        if not attempt(lambda: read_table(table, palette, limits)):
+            return read_drawing(lines, palette, limits)
+        drawing = f"a drawing in which {table.separator!r} is a cell"
+        raise two_ways("The text", "a table", drawing, "Give each row as a list or, for a file, set format.")
+    return read_table(table, palette, limits)
+
+
+def attempt(read: Callable[[], Board]) -> Board | None:
+    """The board, or None if it cannot be read this way."""
+    try:
+        return read()
+    except GridrouteError:
+        return None
