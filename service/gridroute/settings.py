@@ -26,10 +26,18 @@ class Settings:
     cors_origins: tuple[str, ...] = ()
     max_store_bytes: int = 1024 * MIB
     board_cache_bytes: int = 256 * MIB
-    max_open_jobs: int = 100
+    max_job_store_bytes: int = 1024 * MIB
+    max_open_jobs: int = 1_000
+    job_processes: int = 2
     job_keep_seconds: int = 24 * 3600
-    job_lease_seconds: int = 30
+    job_lease_seconds: int = 15
     job_tries: int = 3
+    # None stands for a default that follows the machine: see web/sizing.py.
+    workers: int | None = None
+    max_searches: int | None = None
+    memory_budget_bytes: int | None = None
+    max_queue: int = 16
+    max_queue_ms: int = 3_000
 
     @classmethod
     def from_env(cls, env: Mapping[str, str] = os.environ) -> "Settings":
@@ -46,7 +54,7 @@ def _given(holder: type, env: Mapping[str, str]) -> dict[str, Any]:
 
 
 def _parse(name: str, kind: object, text: str) -> Any:
-    if kind is int:
+    if kind in (int, int | None):
         if not text.isdecimal() or int(text) < 1:
             raise SettingError(f"{setting_name(name)} must be a whole number above 0, not {text!r}.")
         return int(text)

@@ -1,0 +1,190 @@
+"""The replies, for the spec. Nothing is dumped through these: orjson writes replies directly."""
+
+from typing import Any
+
+from marshmallow import Schema, fields
+
+from gridroute.model.cells import HEADINGS
+from gridroute.model.errors import CODES
+from gridroute.schemas.fields import (
+    POINT_SCHEMA,
+    Choice,
+    Cost,
+    Described,
+    ListOf,
+    PointField,
+    Points,
+    Text,
+    Whole,
+)
+
+
+def flag(description: str, **options: Any) -> Described:
+    return Described(description, {"type": "boolean"}, **options)
+
+
+def nested(description: str, schema: type[Schema], **options: Any) -> fields.Nested:
+    return fields.Nested(schema, metadata={"description": description}, **options)
+
+
+def list_of(description: str, schema: type[Schema], **options: Any) -> fields.List[Any]:
+    return fields.List(fields.Nested(schema), metadata={"description": description}, **options)
+
+
+def _cost_table(description: str) -> Described:
+    row = {"type": "array", "items": {"type": ["number", "null"]}}
+    return Described(description, {"type": "array", "items": row}, required=True)
+
+
+def _explored_states() -> Described:
+    return Whole(
+        "How many states were expanded. A state is a cell and what the rules remember.", required=True
+    )
+
+
+def _either(description: str, *components: str) -> Described:
+    choices = [{"$ref": f"#/components/schemas/{name}"} for name in components]
+    return Described(description, {"type": "array", "items": {"oneOf": choices}}, required=True)
+
+
+class FaultSchema(Schema):
+    pointer = Text("The field or cell at fault, as a JSON Pointer into the request.", required=True)
+    detail = Text("What is wrong with it.", required=True)
+
+
+class ProblemSchema(Schema):
+    title = Text("The kind of refusal, in words.", required=True)
+    status = Whole("The HTTP status.", required=True)
+    detail = Text("What went wrong, for people. The wording may change.", required=True)
+    code = Choice(
+        "The kind of refusal, for programs. It stays the same between releases.", CODES, required=True
+    )
+    errors = list_of("The fields at fault.", FaultSchema)
+    request_id = Text("With `internal`: where to look in the server's log.")
+
+
+class ActionSchema(Schema):
+    tick = Whole("Counted from 0.", required=True)
+    action = Choice("What the tick is spent on.", ("move", "break", "wait"), required=True)
+    cell = PointField("Where the agent is afterwards.", required=True)
+    heading = Choice("Null until the agent has one.", HEADINGS, required=True, allow_none=True)
+    phase = Choice("Always day without a cycle.", ("day", "night"), required=True)
+    cost = Cost("The cost so far.", required=True)
+
+
+class BreakdownSchema(Schema):
+    start = Cost("The start_cost.", required=True)
+    steps = Cost("Paid for moves.", required=True)
+    turns = Cost("Paid for turns.", required=True)
+    breaks = Cost("Paid for breaks.", required=True)
+    waits = Cost("Paid for waits.", required=True)
+
+
+class SolutionSchema(Schema):
+    status = Choice(
+        "partial: no goal can be reached, and the route ends on the nearest cell that can.",
+        ("solved", "unreachable", "partial"),
+        required=True,
+    )
+    cost = Cost(
+        "The price of the path: an exact integer if every charge is whole. Null if unreachable.",
+        required=True,
+        allow_none=True,
+    )
+    path = Points("The route, in the path_format asked for. Empty if unreachable.", required=True)
+    explored_states = _explored_states()
+    end = Described(
+        "The route's last point. Null if unreachable.", POINT_SCHEMA, required=True, allow_none=True
+    )
+    moves = Whole("Moves made, breaks included.", required=True)
+    turns = Whole("Changes of heading, those at either end included.", required=True)
+    waits = Whole("Ticks spent waiting.", required=True)
+    breaks = Whole("Times that a wall was entered.", required=True)
+    broken_walls = Points("Those walls, in order.", required=True)
+    algorithm = Text("The solver that ran.", required=True)
+    optimal = flag("Whether that solver guarantees the cheapest route.", required=True)
+    reason = Choice("Why the status is not solved.", ("goal-blocked", "no-route"))
+    claimed_cost = Cost("An inexact solver's own figure, which may be wrong.")
+    actions = list_of("If included: what happens at each tick.", ActionSchema)
+    breakdown = nested("If included: the cost by what it pays for.", BreakdownSchema)
+    explored = Points("If included: cells in the order first expanded, at most 1,000,000.")
+    explored_truncated = flag("Whether `explored` was cut short.")
+
+
+class TimedSolutionSchema(SolutionSchema):
+    elapsed_ms = Cost("How long this algorithm took.", required=True)
+
+
+class FailedAlgorithmSchema(Schema):
+    algorithm = Text("The solver that gave up.", required=True)
+    error = nested("Why.", ProblemSchema, required=True)
+
+
+class FailedQuerySchema(Schema):
+    error = nested("Why this query has no answer.", ProblemSchema, required=True)
+
+
+class ComparisonSchema(Schema):
+    best_cost = Cost("The least cost that an exact solver found.", required=True, allow_none=True)
+    results = _either("One for each algorithm.", "TimedSolution", "FailedAlgorithm")
+
+
+class BatchSchema(Schema):
+    results = _either("One for each query, in order.", "Solution", "FailedQuery")
+
+
+class ViolationSchema(Schema):
+    index = Whole("The position in the path of the first point at fault.", required=True)
+    detail = Text("The rule that it breaks.", required=True)
+
+
+class VerdictSchema(Schema):
+    valid = flag("Whether the path obeys the rules.", required=True)
+    cost = Cost("Its price. Null if it is not valid.", required=True, allow_none=True)
+    best_cost = Cost(
+        "The price of the cheapest route. Null if there is none.", required=True, allow_none=True
+    )
+    is_cheapest = flag("Whether the path is valid and none is cheaper.", required=True)
+    violation = nested("Null if the path is valid.", ViolationSchema, required=True, allow_none=True)
+
+
+class MatrixSchema(Schema):
+    costs = _cost_table("A row for each source and a column for each target. Null where there is no route.")
+    blocked_sources = ListOf("Positions of the sources that cannot be stood on.", Whole(""), required=True)
+    explored_states = _explored_states()
+
+
+class CostFieldSchema(Schema):
+    costs = _cost_table("The board's shape. Null where there is no route within max_cost.")
+    reachable = Whole("How many cells have a cost.", required=True)
+    explored_states = _explored_states()
+
+
+class AlgorithmSchema(Schema):
+    name = Text("What to give as `algorithm`.", required=True)
+    description = Text("How it works.", required=True)
+    handles = Text("The requests that it takes.", required=True)
+    exact = flag("Whether it always finds the cheapest route.", required=True)
+
+
+class AlgorithmListSchema(Schema):
+    algorithms = list_of("Every solver.", AlgorithmSchema, required=True)
+
+
+class PresetSchema(Schema):
+    name = Text("What to give as `preset`.", required=True)
+    description = Text("The problem that it answers.", required=True)
+    rules = Described("The rules that it sets.", {"type": "object"}, required=True)
+    needs = ListOf("The rules that a request must add.", Text(""), required=True)
+
+
+class PresetListSchema(Schema):
+    presets = list_of("Every preset.", PresetSchema, required=True)
+
+
+class HealthSchema(Schema):
+    status = Choice("Always ok: anything else is a refusal.", ("ok",), required=True)
+
+
+# These are named by $ref alone, so the spec must be told of them.
+REFERRED_TO = (SolutionSchema, TimedSolutionSchema, FailedAlgorithmSchema, FailedQuerySchema)

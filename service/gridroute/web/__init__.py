@@ -1,0 +1,1 @@
+"""The HTTP service: Flask routes behind one gateway, under gunicorn."""

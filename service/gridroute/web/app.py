@@ -1,0 +1,112 @@
+"""The Flask application, and what happens around every request."""
+
+import pkgutil
+import re
+from collections.abc import Callable, Iterable
+from importlib import import_module
+from time import monotonic
+from typing import Any
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+import structlog
+from flask import Flask, Response
+from flask.ctx import RequestContext
+
+from gridroute.logs import configure_logging
+from gridroute.settings import Settings
+from gridroute.web import routes
+from gridroute.web.access import Keys, Origins
+from gridroute.web.call import ENVIRON_KEY, Call
+from gridroute.web.metrics import UNMATCHED, Route
+from gridroute.web.replies import empty_reply, problem_reply
+from gridroute.web.service import Service
+
+MOST_LOGGED_PATH = 200
+
+
+def blueprints() -> list[Any]:
+    names = sorted(module.name for module in pkgutil.iter_modules(routes.__path__))
+    return [import_module(f"{routes.__name__}.{name}").blueprint for name in names]
+
+
+def _server_timing(call: Call, now: float) -> str:
+    context, total = call.context, f"total;dur={(now - call.arrived) * 1000:.3f}"
+    if context.search_started is None:
+        return total
+    parse, search = context.search_started - context.started, now - context.search_started
+    return f"parse;dur={parse * 1000:.3f}, search;dur={search * 1000:.3f}, {total}"
+
+
+class App(Flask):
+    """Keys, errors, headers, the log and metrics are one pass here. As Flask hooks they cost far more."""
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(__name__, static_folder=None)
+        self.url_map.merge_slashes = False
+        for blueprint in blueprints():
+            self.register_blueprint(blueprint)
+        self._routes: dict[str, Route] = {
+            rule.endpoint: (
+                min(set(rule.methods or ()) - {"HEAD", "OPTIONS"}),
+                re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", rule.rule),
+            )
+            for rule in self.url_map.iter_rules()
+        }
+        self.service = Service(settings, list(self._routes.values()))
+        self._keys, self._origins = Keys(settings.api_keys), Origins(settings.cors_origins)
+        self._log = structlog.get_logger().bind()
+
+    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
+        """No view is a coroutine, and asking takes time."""
+        return func
+
+    def wsgi_app(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        call = environ[ENVIRON_KEY] = Call(self.service, environ)
+        try:
+            with self.request_context(environ) as context:
+                response = self._respond(call, context)
+        except Exception as error:
+            response = problem_reply(error, call)
+        now = monotonic()
+        body, status, headers = response.get_wsgi_response(environ)
+        headers += [
+            ("X-Request-ID", call.request_id),
+            ("Server-Timing", _server_timing(call, now)),
+            *self._origins.headers(environ),
+        ]
+        self._record(call, response.status_code, now - call.arrived)
+        start_response(status, headers)
+        return body
+
+    def _respond(self, call: Call, context: RequestContext) -> Response:
+        rule = context.request.url_rule
+        call.route = UNMATCHED if rule is None else self._routes[rule.endpoint]
+        if self._origins.is_preflight(call.environ):
+            return empty_reply()
+        self._keys.check(call.environ)
+        return self.make_response(self.dispatch_request())
+
+    def _record(self, call: Call, status: int, seconds: float) -> None:
+        metrics, environ, explored = self.service.metrics, call.environ, 0
+        metrics.count_request(call.route, status, call.error_code, seconds)
+        for algorithm, states in call.context.explored:
+            metrics.count_explored(algorithm, states)
+            explored += states
+        # Neither the query nor an error's detail is logged: they can quote a board or a key.
+        self._log.info(
+            "request",
+            request_id=call.request_id,
+            method=environ["REQUEST_METHOD"],
+            path=environ.get("PATH_INFO", "")[:MOST_LOGGED_PATH],
+            route=call.route[1],
+            status=status,
+            code=call.error_code or None,
+            duration_ms=round(seconds * 1000, 3),
+            explored_states=explored,
+            client=environ.get("REMOTE_ADDR"),
+        )
+
+
+def create_app(settings: Settings) -> App:
+    configure_logging()
+    return App(settings)

@@ -1,0 +1,65 @@
+"""One request, as a route sees it."""
+
+import os
+import re
+from time import monotonic
+from wsgiref.types import WSGIEnvironment
+
+from gridroute.formats.json_text import parse_json
+from gridroute.operations import Context
+from gridroute.web.body import SMALL_BODY_BYTES, read_body
+from gridroute.web.guard import Ticket
+from gridroute.web.metrics import UNMATCHED
+from gridroute.web.service import Service
+
+ENVIRON_KEY = "gridroute.call"
+PARSED_BYTES_PER_BYTE = 12  # a board as nested numbers, at its peak while it is parsed
+_USABLE_REQUEST_ID = re.compile(r"[!-~]{1,128}")
+
+
+def request_id_from(offered: str | None) -> str:
+    return offered if offered and _USABLE_REQUEST_ID.fullmatch(offered) else os.urandom(16).hex()
+
+
+class Call:
+    """Every view takes one as its first argument. A view that has a body does its work in a slot:
+
+    with call.slot():
+        return json_reply(operations.solve(call.json(), call.context))
+    """
+
+    body: bytes  # unpacked; set by `slot`
+
+    def __init__(self, service: Service, environ: WSGIEnvironment) -> None:
+        self.arrived = monotonic()
+        self.service = service
+        self.settings = service.settings
+        self.backend = service.backend
+        self.environ = environ
+        self.request_id = request_id_from(environ.get("HTTP_X_REQUEST_ID"))
+        self.route = UNMATCHED
+        self.error_code = ""
+        self.context = Context(self.settings.limits, self.backend.boards.get, service.cores)
+
+    def slot(self) -> Ticket:
+        """Read the body and wait for the overload guard. Use in a `with` statement."""
+        self._ticket = ticket = Ticket(self.service.guard)
+        context = self.context
+        try:
+            self.body = read_body(self.environ, context.limits, ticket.join_long_lane)
+            ticket.start()
+            if len(self.body) > SMALL_BODY_BYTES:
+                ticket.memory.take(len(self.body) * PARSED_BYTES_PER_BYTE)
+        except BaseException:
+            ticket.__exit__()
+            raise
+        context.shared_memory, context.on_pause = ticket.memory, ticket.on_pause
+        context.started = monotonic()
+        return ticket
+
+    def expect_long_work(self) -> None:
+        """In a slot, before slow work that is no search, such as drawing a large board."""
+        self._ticket.move_to_long_lane()
+
+    def json(self, *, is_job: bool = False) -> object:
+        return parse_json(self.body, self.settings.limits, is_job=is_job)

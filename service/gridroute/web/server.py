@@ -1,0 +1,88 @@
+"""`gridroute serve`: the application under gunicorn."""
+
+import gc
+import logging
+import os
+from dataclasses import replace
+from typing import Any
+from wsgiref.types import WSGIApplication
+
+from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
+
+from gridroute import engine
+from gridroute.settings import Settings
+from gridroute.web.app import create_app
+from gridroute.web.guard import SHORT_QUEUE, SHORT_SLOTS
+from gridroute.web.service import Service
+
+SPARE_THREADS = 32  # for health checks, refusals and routes that take no search slot
+SHUTDOWN_MARGIN_SECONDS = 5
+
+
+class Gunicorn(BaseApplication):  # type: ignore[misc]
+    """Runs a WSGI application under the options given, and reads no others."""
+
+    def __init__(self, app: WSGIApplication, options: dict[str, Any]) -> None:
+        self._app, self._options = app, options
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self._options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> WSGIApplication:
+        return self._app
+
+
+class _JsonLogger(Logger):  # type: ignore[misc]
+    def setup(self, cfg: object) -> None:
+        """Gunicorn's own messages go to the root logger, and so come out as JSON."""
+        self.error_log.setLevel(logging.INFO)
+        self.error_log.propagate = True
+
+
+def gunicorn_options(settings: Settings, host: str, port: int) -> dict[str, Any]:
+    """For settings that have been sized. The options suit any application, such as a benchmark's."""
+    lanes = SHORT_SLOTS + SHORT_QUEUE + (settings.max_searches or 0) + settings.max_queue
+    longest_request_ms = settings.limits.max_timeout_ms + settings.max_queue_ms
+    return {
+        "bind": f"[{host}]:{port}" if ":" in host and not host.startswith("[") else f"{host}:{port}",
+        "workers": settings.workers,
+        "worker_class": "gthread",
+        "threads": lanes + SPARE_THREADS,  # each is started when it is first needed
+        "worker_connections": lanes + 1000,
+        "preload_app": True,
+        "keepalive": 75,  # longer than a proxy's usual 60, so that the proxy is the one to close
+        "graceful_timeout": longest_request_ms // 1000 + SHUTDOWN_MARGIN_SECONDS,
+        "control_socket_disable": True,
+        "worker_tmp_dir": "/dev/shm" if os.access("/dev/shm", os.W_OK) else None,
+        "logger_class": _JsonLogger,
+        "proc_name": "gridroute",
+    }
+
+
+def _hooks(service: Service) -> dict[str, Any]:
+    def pre_fork(arbiter: Any, worker: Any) -> None:
+        taken = {other.ledger_row for other in arbiter.WORKERS.values()}
+        worker.ledger_row = min(set(range(service.ledger_rows)) - taken, default=0)
+        service.forget_worker(worker.ledger_row)
+
+    def post_worker_init(worker: Any) -> None:
+        service.become_worker(worker.ledger_row)
+        service.backend.start_jobs()
+
+    def worker_exit(arbiter: Any, worker: Any) -> None:
+        service.backend.stop_jobs()
+
+    def child_exit(arbiter: Any, worker: Any) -> None:
+        service.forget_worker(worker.ledger_row)
+
+    return {hook.__name__: hook for hook in (pre_fork, post_worker_init, worker_exit, child_exit)}
+
+
+def serve(settings: Settings, host: str, port: int, workers: int | None = None) -> None:
+    app = create_app(replace(settings, workers=workers or settings.workers))
+    engine.warm_up()
+    gc.freeze()  # or the collector would touch, and so copy, every page that the workers share
+    Gunicorn(app, gunicorn_options(app.service.settings, host, port) | _hooks(app.service)).run()

@@ -1,0 +1,35 @@
+import pytest
+
+from gridroute.settings import Settings
+from tests.support.server import Server
+
+
+@pytest.fixture
+def make_client(tmp_path):
+    """`make_client(max_cells=4)` is Flask's test client under GRIDROUTE_MAX_CELLS=4.
+
+    It checks each reply against the spec. Jobs run once `client.application.service.backend` starts them.
+    """
+    # Imported late, so that tests of the other rooms do not wait for the web stack.
+    from gridroute.web.app import create_app
+    from tests.support.conformance import CheckedClient
+
+    def make(**settings):
+        given = {"data_dir": tmp_path / "data", **settings}
+        app = create_app(Settings.from_env({f"GRIDROUTE_{name.upper()}": str(given[name]) for name in given}))
+        app.test_client_class = CheckedClient
+        return app.test_client()
+
+    return make
+
+
+@pytest.fixture
+def client(make_client):
+    return make_client()
+
+
+@pytest.fixture(scope="session")
+def server():
+    """A real server with default settings, shared by the tests that leave it as they found it."""
+    with Server(workers=2) as running:
+        yield running

@@ -1,0 +1,112 @@
+"""A real `gridroute serve` on a free loopback port."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+
+BIN = Path(sys.executable).parent
+START_SECONDS = 300  # the first start compiles the kernels
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, seconds=60):
+    """The first true value that `condition` gives."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"still waiting after {seconds} s"
+        time.sleep(0.05)
+    return value
+
+
+def environment(**settings):
+    """This process's environment with only these settings: max_cells=4 is GRIDROUTE_MAX_CELLS."""
+    kept = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("GRIDROUTE_") or name == "GRIDROUTE_CACHE_DIR"
+    }
+    return kept | {f"GRIDROUTE_{name.upper()}": str(value) for name, value in settings.items()}
+
+
+class Server:
+    """`with Server(workers=2, max_cells=4) as server: server.http.post("/v1/solve", json=...)`
+
+    Without a data_dir among the settings it gets a temporary one. `command` replaces the `gridroute` program.
+    """
+
+    def __init__(self, workers=1, command=(BIN / "gridroute",), **settings):
+        self._scratch = tempfile.TemporaryDirectory(prefix="gridroute-")
+        self._log = Path(self._scratch.name, "log")
+        self._env = environment(**{"data_dir": Path(self._scratch.name, "data"), **settings})
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self._command = [*command, "serve", "--port", str(self.port), "--workers", str(workers)]
+        self._workers = workers
+        self.http = httpx.Client(
+            base_url=self.url, timeout=120, trust_env=False, limits=httpx.Limits(max_keepalive_connections=0)
+        )
+
+    def start(self):
+        with self._log.open("ab") as log:
+            self.process = subprocess.Popen(
+                self._command, env=self._env, cwd=self._scratch.name, stdout=log, stderr=log, process_group=0
+            )
+        try:
+            wait_until(self._is_up, START_SECONDS)
+        except BaseException:
+            self.kill()
+            raise
+        return self
+
+    def _is_up(self):
+        assert self.process.poll() is None, f"the server stopped:\n{self.log_text()}"
+        try:
+            return self.http.get("/healthz").is_success and len(self.worker_pids()) >= self._workers
+        except httpx.TransportError:
+            return False
+
+    def stop(self):
+        """Send SIGTERM, and give the exit status."""
+        self.process.terminate()
+        try:
+            return self.process.wait(90)
+        finally:
+            self.kill()
+
+    def kill(self):
+        """SIGKILL the server and its workers."""
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+    def worker_pids(self):
+        found = subprocess.run(["pgrep", "-P", str(self.process.pid)], capture_output=True, text=True)
+        return sorted(map(int, found.stdout.split()))
+
+    def log_text(self):
+        return self._log.read_text()
+
+    def log_lines(self):
+        return [json.loads(line) for line in self.log_text().splitlines()]
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.stop()
+        self.http.close()
+        self._scratch.cleanup()
