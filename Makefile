@@ -1,9 +1,11 @@
 PYTHON ?= python3
 PORT ?= 8000
+SEED ?= 1
+SOAK_SECONDS ?= 120
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test lint format openapi
+.PHONY: run test lint lint-deploy format openapi bench screenshot fuzz soak image
 
 run: .venv/.run
 	$(BIN)/gridroute serve --port $(PORT)
@@ -17,6 +19,11 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+lint-deploy: .venv/.hadolint
+	$(BIN)/hadolint Dockerfile
+	docker-compose config -q
+	docker-compose --profile '*' config -q
+
 format: .venv/.dev
 	$(BIN)/ruff check --fix-only --quiet .
 	$(BIN)/ruff format .
@@ -24,6 +31,21 @@ format: .venv/.dev
 openapi: .venv/.run
 	$(BIN)/python -m gridroute.web.spec > openapi.yaml.new
 	mv openapi.yaml.new openapi.yaml
+
+bench: .venv/.bench
+	$(BIN)/python -m benchmarks --seed $(SEED)
+
+screenshot: .venv/.dev
+	$(BIN)/python -m tools.screenshot
+
+fuzz: .venv/.dev .venv/.fuzz
+	$(BIN)/python -m tests.fuzz
+
+soak: .venv/.dev
+	$(BIN)/python -m tools.soak --seconds $(SOAK_SECONDS) --seed $(SEED)
+
+image:
+	tools/image.sh
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -15,12 +15,15 @@ from flask.ctx import RequestContext
 from gridroute.logs import configure_logging
 from gridroute.settings import Settings
 from gridroute.web import routes
-from gridroute.web.access import Keys, Origins
+from gridroute.web.access import Headers, Keys, Origins
 from gridroute.web.call import ENVIRON_KEY, Call
 from gridroute.web.metrics import UNMATCHED, Route
 from gridroute.web.replies import empty_reply, problem_reply
 from gridroute.web.service import Service
 
+WsgiReply = tuple[Iterable[bytes], str, Headers]
+
+HEALTH_CHECK = ("GET", "/healthz")
 MOST_LOGGED_PATH = 200
 
 
@@ -67,7 +70,17 @@ class App(Flask):
                 response = self._respond(call, context)
         except Exception as error:
             response = problem_reply(error, call)
-        now = monotonic()
+        body, status, headers = self._finish(call, response)
+        start_response(status, headers)
+        return body
+
+    def refuse_unread(self, error: Exception, client: str | None) -> WsgiReply:
+        """Answer, count and log a request that the server could not read as HTTP."""
+        call = Call(self.service, {"REQUEST_METHOD": "", "REMOTE_ADDR": client})
+        return self._finish(call, problem_reply(error, call))
+
+    def _finish(self, call: Call, response: Response) -> WsgiReply:
+        now, environ = monotonic(), call.environ
         body, status, headers = response.get_wsgi_response(environ)
         headers += [
             ("X-Request-ID", call.request_id),
@@ -75,8 +88,7 @@ class App(Flask):
             *self._origins.headers(environ),
         ]
         self._record(call, response.status_code, now - call.arrived)
-        start_response(status, headers)
-        return body
+        return body, status, headers
 
     def _respond(self, call: Call, context: RequestContext) -> Response:
         rule = context.request.url_rule
@@ -84,7 +96,10 @@ class App(Flask):
         if self._origins.is_preflight(call.environ):
             return empty_reply()
         self._keys.check(call.environ)
-        return self.make_response(self.dispatch_request())
+        if call.route == HEALTH_CHECK:
+            return self.make_response(self.dispatch_request())
+        with self.service.guard.door:
+            return self.make_response(self.dispatch_request())
 
     def _record(self, call: Call, status: int, seconds: float) -> None:
         metrics, environ, explored = self.service.metrics, call.environ, 0

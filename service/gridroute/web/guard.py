@@ -15,6 +15,7 @@ from gridroute.web.ledger import Ledger
 SHORT_SLOTS = 4
 SHORT_QUEUE = 96
 SHORT_SECONDS = 0.1
+OTHER_REQUESTS = 32  # room for those that take no slot, such as polls of a job
 MEMORY_POLL_SECONDS = 0.01
 
 # The columns of the guard's ledger.
@@ -25,28 +26,40 @@ class Overloaded(Exception):
     """Not a GridrouteError, so that it ends a whole batch or comparison and not just one entry."""
 
 
+def _tokens(count: int) -> SimpleQueue[None]:
+    """A semaphore, but written in C."""
+    tokens: SimpleQueue[None] = SimpleQueue()
+    for _ in range(count):
+        tokens.put(None)
+    return tokens
+
+
+class Door:
+    """Lets so many in at a time, and makes nobody wait."""
+
+    def __init__(self, capacity: int, refusal: str) -> None:
+        self._places, self._refusal = _tokens(capacity), refusal
+
+    def enter(self) -> None:
+        try:
+            self._places.get_nowait()
+        except Empty:
+            raise Overloaded(self._refusal) from None
+
+    def leave(self, *_: object) -> None:
+        self._places.put(None)
+
+    __enter__, __exit__ = enter, leave
+
+
 class Lane:
     """A number of slots, and a bounded queue for them."""
 
     def __init__(self, slots: int, queue: int, wait_seconds: float, ledger: Ledger) -> None:
-        self.capacity = slots + queue
         self._wait_seconds = wait_seconds
         self._ledger = ledger
-        self._places, self._slots = self._tokens(self.capacity), self._tokens(slots)
-
-    @staticmethod
-    def _tokens(count: int) -> SimpleQueue[None]:
-        # A semaphore, but written in C.
-        tokens: SimpleQueue[None] = SimpleQueue()
-        for _ in range(count):
-            tokens.put(None)
-        return tokens
-
-    def join(self) -> None:
-        try:
-            self._places.get_nowait()
-        except Empty:
-            raise Overloaded("Every search slot is taken and the queue is full.") from None
+        self._slots = _tokens(slots)
+        self.door = Door(slots + queue, "Every search slot is taken and the queue is full.")
 
     def start(self) -> None:
         try:
@@ -68,7 +81,12 @@ class Lane:
         if started:
             self._ledger.add(RUNNING, -1)
             self._slots.put(None)
-        self._places.put(None)
+        self.door.leave()
+
+
+def most_requests(settings: Settings) -> int:
+    """How many one worker takes at a time, apart from health checks."""
+    return SHORT_SLOTS + SHORT_QUEUE + (settings.max_searches or 0) + settings.max_queue + OTHER_REQUESTS
 
 
 class Guard:
@@ -79,6 +97,7 @@ class Guard:
         self.ledger = Ledger(rows, 3)
         self.budget_bytes = settings.memory_budget_bytes
         self.wait_seconds = settings.max_queue_ms / 1000
+        self.door = Door(most_requests(settings), "Too many requests are in progress.")
         self.short = Lane(SHORT_SLOTS, SHORT_QUEUE, self.wait_seconds, self.ledger)
         self.long = Lane(settings.max_searches, settings.max_queue, self.wait_seconds, self.ledger)
 
@@ -168,7 +187,7 @@ class Ticket:
         self.memory.close()
 
     def _join(self, lane: Lane) -> Lane:
-        lane.join()
+        lane.door.enter()
         self._lane = lane
         return lane
 

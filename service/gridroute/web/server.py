@@ -7,16 +7,18 @@ from dataclasses import replace
 from typing import Any
 from wsgiref.types import WSGIApplication
 
+import structlog
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
 from gridroute import engine
-from gridroute.settings import Settings
+from gridroute.settings import Settings, unknown_settings
 from gridroute.web.app import create_app
-from gridroute.web.guard import SHORT_QUEUE, SHORT_SLOTS
+from gridroute.web.guard import most_requests
 from gridroute.web.service import Service
+from gridroute.web.worker import Worker
 
-SPARE_THREADS = 32  # for health checks, refusals and routes that take no search slot
+SPARE_THREADS = 64  # for health checks and refusals
 SHUTDOWN_MARGIN_SECONDS = 5
 
 
@@ -44,14 +46,14 @@ class _JsonLogger(Logger):  # type: ignore[misc]
 
 def gunicorn_options(settings: Settings, host: str, port: int) -> dict[str, Any]:
     """For settings that have been sized. The options suit any application, such as a benchmark's."""
-    lanes = SHORT_SLOTS + SHORT_QUEUE + (settings.max_searches or 0) + settings.max_queue
+    threads = most_requests(settings) + SPARE_THREADS
     longest_request_ms = settings.limits.max_timeout_ms + settings.max_queue_ms
     return {
         "bind": f"[{host}]:{port}" if ":" in host and not host.startswith("[") else f"{host}:{port}",
         "workers": settings.workers,
         "worker_class": "gthread",
-        "threads": lanes + SPARE_THREADS,  # each is started when it is first needed
-        "worker_connections": lanes + 1000,
+        "threads": threads,  # each is started when it is first needed
+        "worker_connections": threads + 1000,
         "preload_app": True,
         "keepalive": 75,  # longer than a proxy's usual 60, so that the proxy is the one to close
         "graceful_timeout": longest_request_ms // 1000 + SHUTDOWN_MARGIN_SECONDS,
@@ -78,11 +80,28 @@ def _hooks(service: Service) -> dict[str, Any]:
     def child_exit(arbiter: Any, worker: Any) -> None:
         service.forget_worker(worker.ledger_row)
 
-    return {hook.__name__: hook for hook in (pre_fork, post_worker_init, worker_exit, child_exit)}
+    hooks = (pre_fork, post_worker_init, worker_exit, child_exit)
+    return {hook.__name__: hook for hook in hooks}
+
+
+def _announce(settings: Settings) -> None:
+    log = structlog.get_logger()
+    for warning in unknown_settings():
+        log.warning(warning)
+    log.info(
+        "loading the kernels; the first start compiles them",
+        workers=settings.workers,
+        max_searches=settings.max_searches,
+        max_search_bytes=settings.limits.max_search_bytes,
+        memory_budget_bytes=settings.memory_budget_bytes,
+        needs_key=bool(settings.api_keys),
+    )
 
 
 def serve(settings: Settings, host: str, port: int, workers: int | None = None) -> None:
     app = create_app(replace(settings, workers=workers or settings.workers))
+    _announce(app.service.settings)
     engine.warm_up()
     gc.freeze()  # or the collector would touch, and so copy, every page that the workers share
-    Gunicorn(app, gunicorn_options(app.service.settings, host, port) | _hooks(app.service)).run()
+    options = gunicorn_options(app.service.settings, host, port)
+    Gunicorn(app, options | _hooks(app.service) | {"worker_class": Worker}).run()

@@ -1,0 +1,1 @@
+"""Commands for developing the project. They are no part of the package."""
