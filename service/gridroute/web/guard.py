@@ -6,24 +6,20 @@ lane unless its body is large. It moves to the long lane if it is still searchin
 
 import threading
 from queue import Empty, SimpleQueue
-from time import monotonic, sleep
+from time import monotonic
 
+from gridroute.memory import MemoryPool, Overloaded, Share
 from gridroute.model.limits import setting_name
 from gridroute.settings import Settings
-from gridroute.web.ledger import Ledger
+from gridroute.web.tally import Tally
 
 SHORT_SLOTS = 4
 SHORT_QUEUE = 96
 SHORT_SECONDS = 0.1
 OTHER_REQUESTS = 32  # room for those that take no slot, such as polls of a job
-MEMORY_POLL_SECONDS = 0.01
 
-# The columns of the guard's ledger.
-RUNNING, WAITING, RESERVED_BYTES = range(3)
-
-
-class Overloaded(Exception):
-    """Not a GridrouteError, so that it ends a whole batch or comparison and not just one entry."""
+# The columns of the guard's tally.
+RUNNING, WAITING = range(2)
 
 
 def _tokens(count: int) -> SimpleQueue[None]:
@@ -55,9 +51,9 @@ class Door:
 class Lane:
     """A number of slots, and a bounded queue for them."""
 
-    def __init__(self, slots: int, queue: int, wait_seconds: float, ledger: Ledger) -> None:
+    def __init__(self, slots: int, queue: int, wait_seconds: float, tally: Tally) -> None:
         self._wait_seconds = wait_seconds
-        self._ledger = ledger
+        self._tally = tally
         self._slots = _tokens(slots)
         self.door = Door(slots + queue, "Every search slot is taken and the queue is full.")
 
@@ -66,20 +62,20 @@ class Lane:
             self._slots.get_nowait()
         except Empty:
             self._wait()
-        self._ledger.add(RUNNING, 1)
+        self._tally.add(RUNNING, 1)
 
     def _wait(self) -> None:
-        self._ledger.add(WAITING, 1)
+        self._tally.add(WAITING, 1)
         try:
             self._slots.get(timeout=self._wait_seconds)
         except Empty:
             raise Overloaded(f"No search slot came free in time ({setting_name('max_queue_ms')}).") from None
         finally:
-            self._ledger.add(WAITING, -1)
+            self._tally.add(WAITING, -1)
 
     def leave(self, started: bool) -> None:
         if started:
-            self._ledger.add(RUNNING, -1)
+            self._tally.add(RUNNING, -1)
             self._slots.put(None)
         self.door.leave()
 
@@ -94,58 +90,20 @@ class Guard:
 
     def __init__(self, settings: Settings, rows: int) -> None:
         assert settings.max_searches and settings.memory_budget_bytes, "the settings must be sized"
-        self.ledger = Ledger(rows, 3)
-        self.budget_bytes = settings.memory_budget_bytes
-        self.wait_seconds = settings.max_queue_ms / 1000
+        self.tally = Tally(rows, 2)
+        wait_seconds = settings.max_queue_ms / 1000
+        processes = rows + 2 * settings.job_processes
+        self.memory = MemoryPool(settings.memory_budget_bytes, wait_seconds, processes)
         self.door = Door(most_requests(settings), "Too many requests are in progress.")
-        self.short = Lane(SHORT_SLOTS, SHORT_QUEUE, self.wait_seconds, self.ledger)
-        self.long = Lane(settings.max_searches, settings.max_queue, self.wait_seconds, self.ledger)
-
-
-class Share:
-    """What one request or job holds of the memory budget. A SharedMemory; its threads may all use it."""
-
-    def __init__(self, guard: Guard) -> None:
-        self._guard = guard
-        self._held = 0
-        self._lock = threading.Lock()
-
-    def try_take(self, nbytes: int) -> bool:
-        # Claim first and look afterwards: of two workers that race, at least one sees the other's claim.
-        guard = self._guard
-        self._add(nbytes)
-        reserved = guard.ledger.total(RESERVED_BYTES)
-        # Whoever is alone is bound by the limits on one request, and has nobody to wait for.
-        if reserved <= guard.budget_bytes or reserved == self._held:
-            return True
-        self._add(-nbytes)
-        return False
-
-    def take(self, nbytes: int) -> None:
-        give_up = monotonic() + self._guard.wait_seconds
-        while not self.try_take(nbytes):
-            if monotonic() > give_up:
-                raise Overloaded(f"Other searches hold the memory ({setting_name('memory_budget_bytes')}).")
-            sleep(MEMORY_POLL_SECONDS)
-
-    def give_back(self, nbytes: int) -> None:
-        self._add(-nbytes)
-
-    def close(self) -> None:
-        if self._held:
-            self._add(-self._held)
-
-    def _add(self, nbytes: int) -> None:
-        with self._lock:
-            self._held += nbytes
-            self._guard.ledger.add(RESERVED_BYTES, nbytes)
+        self.short = Lane(SHORT_SLOTS, SHORT_QUEUE, wait_seconds, self.tally)
+        self.long = Lane(settings.max_searches, settings.max_queue, wait_seconds, self.tally)
 
 
 class Ticket:
     """One request's way through the lanes. Leaving the `with` block gives back all that it holds."""
 
     def __init__(self, guard: Guard) -> None:
-        self.memory = Share(guard)
+        self.memory = Share(guard.memory)
         self._guard = guard
         self._lane: Lane | None = None
         self._started: float | None = None

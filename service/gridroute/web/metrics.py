@@ -1,4 +1,4 @@
-"""Prometheus metrics. They live in a Ledger, so they add up across workers and need no files."""
+"""Prometheus metrics. They live in a Tally, so they add up across workers and need no files."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -11,8 +11,8 @@ from prometheus_client.registry import Collector
 
 from gridroute.model.errors import CODES, GridrouteError
 from gridroute.solvers import SOLVERS
-from gridroute.web.guard import RESERVED_BYTES, RUNNING, WAITING, Guard
-from gridroute.web.ledger import Ledger
+from gridroute.web.guard import RUNNING, WAITING, Guard
+from gridroute.web.tally import Tally
 
 Route = tuple[str, str]  # method, and the path as the spec writes it
 
@@ -26,7 +26,6 @@ _OUTCOMES = (
 _GAUGES = (
     ("gridroute_searches_running", "Requests that hold a search slot.", RUNNING),
     ("gridroute_queue_depth", "Requests that wait for a search slot.", WAITING),
-    ("gridroute_reserved_memory_bytes", "The part of the memory budget in use.", RESERVED_BYTES),
 )
 
 
@@ -44,17 +43,17 @@ class Metrics(Collector):
         columns = count()
         self._routes = {route: _RouteColumns(columns) for route in (*routes, UNMATCHED)}
         self._algorithms = {name: next(columns) for name in (*SOLVERS, "other")}
-        self.ledger = Ledger(rows, next(columns))
+        self.tally = Tally(rows, next(columns))
         self._guard, self._job_counts = guard, job_counts
 
     def count_request(self, route: Route, status: int, code: str, seconds: float) -> None:
-        columns, add = self._routes[route], self.ledger.add
+        columns, add = self._routes[route], self.tally.add
         add(columns.outcomes.get((status, code), columns.outcomes[200, ""]), 1)
         add(columns.buckets[bisect_left(LATENCY_BOUNDS, seconds)], 1)
         add(columns.microseconds, int(seconds * 1e6))
 
     def count_explored(self, algorithm: str, states: int) -> None:
-        self.ledger.add(self._algorithms.get(algorithm, self._algorithms["other"]), states)
+        self.tally.add(self._algorithms.get(algorithm, self._algorithms["other"]), states)
 
     def text(self) -> bytes:
         return generate_latest(self)
@@ -64,7 +63,9 @@ class Metrics(Collector):
         yield self._latency()
         yield self._explored()
         for name, meaning, column in _GAUGES:
-            yield GaugeMetricFamily(name, meaning, self._guard.ledger.total(column))
+            yield GaugeMetricFamily(name, meaning, self._guard.tally.total(column))
+        reserved = self._guard.memory.reserved_bytes()
+        yield GaugeMetricFamily("gridroute_reserved_memory_bytes", "Memory that searches hold.", reserved)
         yield self._jobs()
 
     def _requests(self) -> Metric:
@@ -72,7 +73,7 @@ class Metrics(Collector):
         family = CounterMetricFamily("gridroute_requests", "Requests answered.", labels=labels)
         for route, columns in self._routes.items():
             for (status, code), column in columns.outcomes.items():
-                if total := self.ledger.total(column):
+                if total := self.tally.total(column):
                     family.add_metric((*route, str(status), code), total)
         return family
 
@@ -80,16 +81,16 @@ class Metrics(Collector):
         name, bounds = "gridroute_request_duration_seconds", (*map(str, LATENCY_BOUNDS), "+Inf")
         family = HistogramMetricFamily(name, "Time to answer a request.", labels=("method", "route"))
         for route, columns in self._routes.items():
-            counts = list(accumulate(map(self.ledger.total, columns.buckets)))
+            counts = list(accumulate(map(self.tally.total, columns.buckets)))
             if counts[-1]:
-                seconds = self.ledger.total(columns.microseconds) / 1e6
+                seconds = self.tally.total(columns.microseconds) / 1e6
                 family.add_metric(route, list(zip(bounds, counts, strict=True)), seconds)
         return family
 
     def _explored(self) -> Metric:
         family = CounterMetricFamily("gridroute_explored_states", "States expanded.", labels=("algorithm",))
         for name, column in self._algorithms.items():
-            family.add_metric((name,), self.ledger.total(column))
+            family.add_metric((name,), self.tally.total(column))
         return family
 
     def _jobs(self) -> Metric:

@@ -6,10 +6,10 @@ import structlog
 from flask import Response
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound, RequestEntityTooLarge
 
+from gridroute.memory import Overloaded
 from gridroute.model.errors import GridrouteError, quoted
 from gridroute.operations import encode
 from gridroute.web.call import Call
-from gridroute.web.guard import Overloaded
 
 PROBLEM_TYPE = "application/problem+json"
 RETRY_AFTER_SECONDS = 1

@@ -66,19 +66,19 @@ def gunicorn_options(settings: Settings, host: str, port: int) -> dict[str, Any]
 
 def _hooks(service: Service) -> dict[str, Any]:
     def pre_fork(arbiter: Any, worker: Any) -> None:
-        taken = {other.ledger_row for other in arbiter.WORKERS.values()}
-        worker.ledger_row = min(set(range(service.ledger_rows)) - taken, default=0)
-        service.forget_worker(worker.ledger_row)
+        taken = {other.tally_row for other in arbiter.WORKERS.values()}
+        worker.tally_row = min(set(range(service.tally_rows)) - taken, default=0)
+        service.forget_worker(worker.tally_row)
 
     def post_worker_init(worker: Any) -> None:
-        service.become_worker(worker.ledger_row)
+        service.become_worker(worker.tally_row)
         service.backend.start_jobs()
 
     def worker_exit(arbiter: Any, worker: Any) -> None:
         service.backend.stop_jobs()
 
     def child_exit(arbiter: Any, worker: Any) -> None:
-        service.forget_worker(worker.ledger_row)
+        service.forget_worker(worker.tally_row)
 
     hooks = (pre_fork, post_worker_init, worker_exit, child_exit)
     return {hook.__name__: hook for hook in hooks}

@@ -18,14 +18,14 @@ class Service:
         self.cores = usable_cores()
         self.settings = sized(settings, self.cores, usable_memory())
         self.backend = open_backend(self.settings)
-        self.ledger_rows = 2 * (self.settings.workers or 1) + SPARE_ROWS
-        self.guard = Guard(self.settings, self.ledger_rows)
-        self.metrics = Metrics(routes, self.ledger_rows, self.guard, self.backend.job_counts)
+        self.tally_rows = 2 * (self.settings.workers or 1) + SPARE_ROWS
+        self.guard = Guard(self.settings, self.tally_rows)
+        self.metrics = Metrics(routes, self.tally_rows, self.guard, self.backend.job_counts)
 
     def become_worker(self, row: int) -> None:
-        self.guard.ledger.write_to(row)
-        self.metrics.ledger.write_to(row)
+        self.guard.tally.write_to(row)
+        self.metrics.tally.write_to(row)
 
     def forget_worker(self, row: int) -> None:
-        """Free what a dead worker held. Its counts stay, and its successor adds to them."""
-        self.guard.ledger.clear(row)
+        """A dead worker holds no slots. Its counts stay, and its successor adds to them."""
+        self.guard.tally.clear(row)

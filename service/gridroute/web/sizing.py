@@ -14,6 +14,7 @@ def sized(settings: Settings, cores: int, memory: int) -> Settings:
     """The settings with every default that follows the machine filled in."""
     workers = settings.workers or max(1, min(cores, memory // (4 * WORKER_BYTES)))
     cache_bytes = min(settings.board_cache_bytes, memory // (8 * workers))
+    # An embedded job process takes its searches' memory from the budget too.
     spare = memory * 9 // 10 - WORKER_BYTES - workers * (WORKER_BYTES + cache_bytes)
     budget = settings.memory_budget_bytes or max(spare, LEAST_BUDGET_BYTES)
     return replace(
