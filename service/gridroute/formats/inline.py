@@ -23,7 +23,7 @@ def read_board(value: object, cell_values: str | None, legend: Legend | None, li
     if isinstance(value, np.ndarray):
         return _read_ndarray(value, palette, limits)
     if isinstance(value, str):
-        return read_text(lines_of(value, limits), palette, limits)
+        return read_text(lines_of(value, limits), palette, limits).board
     detail = "board must be rows of numbers, rows as strings, or one text with line breaks."
     raise GridrouteError.at("/board", "invalid-request", detail)
 
@@ -38,12 +38,14 @@ def _read_rows(rows: Any, palette: Palette, limits: Limits) -> Board:
             rows = [row.rstrip("\r\n") for row in rows]
         if not all(rows):
             width_of(rows, limits)
-        return read_text(rows, palette, limits, are_rows=True)
+        return read_text(rows, palette, limits, are_rows=True).board
     for row, cells in enumerate(rows):
         if not (isinstance(cells, str | list | tuple) or (isinstance(cells, np.ndarray) and cells.ndim == 1)):
             raise bad_row(row, f"Row {row} must be a list of cells or a string, as in [[0, 1], [0, 0]].")
         if isinstance(cells, str) != isinstance(rows[0], str):
-            raise bad_row(row, f"Row {row} is unlike row 0. Give every row as a list, or every row as a string.")
+            raise bad_row(
+                row, f"Row {row} is unlike row 0. Give every row as a list, or every row as a string."
+            )
     width_of(rows, limits)
     lists = [cells.tolist() if isinstance(cells, np.ndarray) else cells for cells in rows]
     return read_nested(lists, palette, limits)

@@ -21,7 +21,6 @@ from gridroute.formats.refusals import BadCellError
 from gridroute.model.cells import Array, Cell, Legend
 from gridroute.model.errors import GridrouteError, quoted
 
-CELL_VALUES = ("walls", "weights")
 NUMBER = re.compile(r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?")
 DEFAULT_SYMBOLS = {
     ".": PLAIN,
@@ -39,8 +38,11 @@ class Palette:
     """Never changed once made, so requests may share one."""
 
     def __init__(
-        self, cell_values: str | None, legend: Legend, defaults: Mapping[str, float] = DEFAULT_SYMBOLS
+        self, cell_values: str | None, legend: Legend, alphabet: Mapping[str, float] | None = None
     ) -> None:
+        """A format with an `alphabet` of its own has neither the default symbols nor numbers."""
+        self.has_numbers = alphabet is None
+        defaults = DEFAULT_SYMBOLS if alphabet is None else alphabet
         self.weighted = cell_values == "weights"
         self.legend = legend
         self.symbols = {**defaults, **{symbol: meaning_of(cell) for symbol, cell in legend.items()}}
@@ -57,7 +59,7 @@ class Palette:
     def of_text(self, text: str) -> float:
         if text in self.symbols:
             return self.symbols[text]
-        if NUMBER.fullmatch(text):
+        if self.has_numbers and NUMBER.fullmatch(text):
             return self.of_number(float(text))
         raise BadCellError(
             f'unknown symbol {quoted(text)}. Say in legend whether it is "open", "wall", "solid" '
@@ -105,7 +107,8 @@ class Palette:
     def of_characters(self, count: int) -> Array:
         """The meanings of the first `count` code points, which must reach past the digits."""
         meanings = np.full(count, np.nan)
-        meanings[ord("0") : ord("9") + 1] = self.of_numbers(np.arange(10))
+        if self.has_numbers:
+            meanings[ord("0") : ord("9") + 1] = self.of_numbers(np.arange(10))
         for symbol, meaning in self.symbols.items():
             if len(symbol) == 1 and ord(symbol) < count:
                 meanings[ord(symbol)] = meaning

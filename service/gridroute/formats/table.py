@@ -49,7 +49,17 @@ def find_table(lines: Sequence[str], palette: Palette, *, may_have_title: bool =
         for separator in SEPARATORS:
             if separator in lines[number] and _is_row(_sample(lines[number], separator), separator, palette):
                 return Table(lines[:number], lines[number:], separator)
+    # No row is whole. Reading a table all the same names the cell at fault, and not its separator.
+    for separator in SEPARATORS:
+        if lines and separator not in palette.symbols and sum(map(bool, _sample(lines[0], separator))) > 1:
+            return Table((), lines, separator)
     return None
+
+
+def single_column(lines: Sequence[str], palette: Palette) -> Table:
+    top = enumerate(lines[: MOST_TITLE_LINES + 1])
+    first = next((number for number, line in top if palette.knows(line.strip(_NOTHING))), 0)
+    return Table(lines[:first], lines[first:], ";" if any(";" in line for line in lines) else ",")
 
 
 def read_table(table: Table, palette: Palette, limits: Limits) -> Board:

@@ -3,15 +3,19 @@
 import codecs
 import re
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from gridroute.formats.drawing import read_characters, read_drawing
 from gridroute.formats.palette import Palette
+from gridroute.formats.reading import Reading
 from gridroute.formats.refusals import two_ways, unreadable
 from gridroute.formats.table import SEPARATORS, find_table, read_table
-from gridroute.model.board import Board
 from gridroute.model.errors import GridrouteError
 from gridroute.model.limits import Limits
 
+T = TypeVar("T")
+
+DOS_END_OF_FILE = "\x1a"
 BYTE_ORDER_MARK = "\ufeff"
 # UTF-32 first, since its little-endian mark starts with that of UTF-16.
 _MARKED_ENCODINGS = {
@@ -21,6 +25,7 @@ _MARKED_ENCODINGS = {
 # The first is what a program on Windows writes when it converts line endings twice.
 _LINE_ENDINGS = ("\r\r\n", "\r\n", "\r", "\x85", "\u2028", "\u2029")
 _DECIMAL = re.compile(r"[0-9]+\.[0-9]+")
+_SAY_WHICH = "Give each row as a list of cells or, for a file, set format to drawing or table."
 
 
 def decode(data: bytes) -> str:
@@ -34,7 +39,7 @@ def decode(data: bytes) -> str:
         ) from None
     if "\0" in text:
         raise unreadable("The file is binary, or UTF-16 without a byte-order mark. Save text as UTF-8.")
-    return text.lstrip(BYTE_ORDER_MARK)
+    return text.lstrip(BYTE_ORDER_MARK).removesuffix(DOS_END_OF_FILE)
 
 
 def lines_of(text: str, limits: Limits) -> list[str]:
@@ -50,27 +55,27 @@ def lines_of(text: str, limits: Limits) -> list[str]:
     return text.split("\n")
 
 
-def read_text(lines: Sequence[str], palette: Palette, limits: Limits, *, are_rows: bool = False) -> Board:
+def read_text(lines: Sequence[str], palette: Palette, limits: Limits, *, are_rows: bool = False) -> Reading:
     """With `are_rows`, the caller has said that each line is a row, so none is a title."""
     text = "".join(lines)
     if not any(separator in text for separator in SEPARATORS):
         if not are_rows and len(lines) > 1 and all(map(_DECIMAL.fullmatch, lines)):
-            remedy = "Give the board as rows in JSON or, for a file, set format to drawing or table."
-            raise two_ways("The text", "a drawing", "a table of one column", remedy)
-        return read_characters(lines, palette, limits)
+            raise two_ways("The text", "a drawing", "a table of one column", _SAY_WHICH)
+        return Reading(read_characters(lines, palette, limits), "drawing")
     table = find_table(lines, palette, may_have_title=not are_rows)
     if table is None:
-        return read_drawing(lines, palette, limits)
-    if table.separator in palette.legend and attempt(lambda: read_drawing(lines, palette, limits)):
-        if not attempt(lambda: read_table(table, palette, limits)):
-            return read_drawing(lines, palette, limits)
-        drawing = f"a drawing in which {table.separator!r} is a cell"
-        raise two_ways("The text", "a table", drawing, "Give each row as a list or, for a file, set format.")
-    return read_table(table, palette, limits)
+        return Reading(read_drawing(lines, palette, limits), "drawing")
+    if table.separator in palette.legend and (drawn := attempt(lambda: read_drawing(lines, palette, limits))):
+        if attempt(lambda: read_table(table, palette, limits)):
+            raise two_ways(
+                "The text", "a table", f"a drawing in which {table.separator!r} is a cell", _SAY_WHICH
+            )
+        return Reading(drawn, "drawing")
+    return Reading(read_table(table, palette, limits), "table")
 
 
-def attempt(read: Callable[[], Board]) -> Board | None:
-    """The board, or None if it cannot be read this way."""
+def attempt(read: Callable[[], T]) -> T | None:
+    """None if the text cannot be read this way."""
     try:
         return read()
     except GridrouteError:

@@ -1,0 +1,47 @@
+"""Matches the files that a map names to the files that came with it. Nothing is ever opened by name."""
+
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from gridroute.formats.refusals import two_ways, unreadable
+from gridroute.formats.sniffing import Document
+from gridroute.model.errors import quoted
+
+
+def path_of(name: str) -> PurePosixPath:
+    """A name as it was written on any system."""
+    return PurePosixPath(name.replace("\\", "/"))
+
+
+def find_companion(
+    wanted: str, offered: Sequence[Document], what: str, all_wanted: Sequence[str]
+) -> Document:
+    """`what` is the word for such a file, and `all_wanted` holds every name of this kind in the map."""
+    if len(offered) == len(set(all_wanted)) == 1:
+        return offered[0]  # clients often rename an upload, and there is nothing to confuse it with
+    best = max((_likeness(wanted, each.name) for each in offered), default=0)
+    found = [each for each in offered if best and _likeness(wanted, each.name) == best]
+    if not found:
+        raise unreadable(
+            f"The {what} {quoted(wanted, 200)} that the map names is missing. "
+            "Send it with the map, as a further part named file."
+        )
+    remedy = "Give each file the name, with its folder, that the map uses."
+    if len(found) > 1:
+        raise two_ways(f"The {what} {quoted(wanted)}", quoted(found[0].name), quoted(found[1].name), remedy)
+    for other in all_wanted:
+        if path_of(other) != path_of(wanted) and _likeness(other, found[0].name) >= best:
+            raise two_ways(f"The file {quoted(found[0].name)}", quoted(wanted), quoted(other), remedy)
+    return found[0]
+
+
+def _likeness(wanted: str, offered: str) -> int:
+    """0 for none. A tileset may be offered in the other notation, so the same stem counts for a little."""
+    one, other = path_of(wanted.casefold()), path_of(offered.casefold())
+    if one.name != other.name:
+        return int(one.stem == other.stem)
+    pairs = zip(reversed(one.parts), reversed(other.parts), strict=False)
+    shared = next(
+        (count for count, (a, b) in enumerate(pairs) if a != b), min(len(one.parts), len(other.parts))
+    )
+    return 1 + shared + (one == other)

@@ -1,0 +1,64 @@
+"""Unpacks a layer's tile numbers, and never more of them than the map has cells."""
+
+import base64
+import re
+import zlib
+
+import numpy as np
+import zstandard
+
+from gridroute.formats.tiled.document import Layer, damaged
+from gridroute.model.cells import Array
+from gridroute.model.errors import quoted
+
+# The top four bits of a tile's number say how it is flipped or turned.
+GID_BITS = 0x0FFFFFFF
+BYTES_PER_TILE = 4
+_ZLIB_OR_GZIP = zlib.MAX_WBITS | 32
+_CSV = re.compile(r"(?:\s*+[0-9]{1,10}+\s*+(?:,|\Z))++\s*+", re.ASCII)
+
+
+def gids_of(layer: Layer) -> Array:
+    """Rows x cols of global tile ids. 0 is an empty cell."""
+    rows, cols = layer.size
+    try:
+        numbers = _numbers(layer, rows * cols)
+        if len(numbers) != rows * cols:
+            raise ValueError(f"it does not hold {rows:,} x {cols:,} tiles")
+    except (ValueError, OverflowError, zlib.error, zstandard.ZstdError) as error:
+        raise damaged(f"in layer {quoted(layer.name)}, {error}") from None
+    return (numbers & GID_BITS).reshape(rows, cols)
+
+
+def _numbers(layer: Layer, count: int) -> Array:
+    data = layer.data
+    if isinstance(data, list) and set(map(type, data)) <= {int}:
+        return np.array(data, np.uint32)
+    if isinstance(data, str) and layer.encoding == "base64":
+        packed = base64.b64decode("".join(data.split(maxsplit=count + 64)), validate=True)
+        return np.frombuffer(_unpacked(packed, layer.compression, count * BYTES_PER_TILE), "<u4")
+    if isinstance(data, str) and layer.encoding == "csv" and _CSV.fullmatch(data):
+        numbers = np.fromstring(data.rstrip().removesuffix(","), np.int64, sep=",")
+        if numbers.max() < 2**32:
+            return numbers
+    raise ValueError("the data is neither whole tile numbers nor base64")
+
+
+def _unpacked(packed: bytes, compression: object, size: int) -> bytes:
+    """One byte past `size` is enough to show that the layer is too long."""
+    if not compression:
+        unpacked = packed
+    elif compression in ("gzip", "zlib"):
+        stream = zlib.decompressobj(_ZLIB_OR_GZIP)
+        unpacked = stream.decompress(packed, size + 1)
+        if len(unpacked) <= size and not stream.eof:
+            raise ValueError("the compressed data is cut short")
+    elif compression == "zstd":
+        unpacked = zstandard.ZstdDecompressor().stream_reader(packed).read(size + 1)
+    else:
+        raise ValueError(f"the compression {quoted(compression)} is none of gzip, zlib and zstd")
+    if len(unpacked) != size:
+        raise ValueError(
+            f"the data unpacks to {'more' if len(unpacked) > size else 'less'} than the map holds"
+        )
+    return unpacked
