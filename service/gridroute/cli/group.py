@@ -6,6 +6,7 @@ import click
 
 from gridroute import __version__
 from gridroute.cli.service import serve, worker
+from gridroute.cli.solve import solve
 from gridroute.model.errors import GridrouteError
 from gridroute.settings import SettingError
 
@@ -29,7 +30,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[serve, worker],
+    commands=[serve, solve, worker],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="gridroute", message="%(prog)s %(version)s")

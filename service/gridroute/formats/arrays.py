@@ -14,14 +14,11 @@ FIRST_INEXACT = 2**53 + 1
 
 def read_array(numbers: Array, palette: Palette, limits: Limits) -> Board:
     """`numbers` is of any int or float dtype, and its size has been checked."""
-    if numbers.dtype.kind in "iu" and not palette.weighted and not palette.numbers:
-        # Seen as unsigned, a negative number is large, so one pass checks both ends.
-        if numbers.view(numbers.dtype.str.replace("i", "u")).max() <= 1:
-            return Board(numbers)
-    numbers = _narrowed(numbers)
+    if palette.weighted or palette.numbers or numbers.dtype.kind == "f":
+        numbers = _narrowed(numbers)
     board = None
     if numbers.dtype.kind in "iu" and not palette.numbers:
-        board = _read_whole_numbers(numbers, palette)
+        board = _read_whole_weights(numbers) if palette.weighted else _read_zeros_and_ones(numbers)
     elif numbers.itemsize == 1:
         table = palette.uint8_table if numbers.dtype == np.uint8 else palette.int8_table
         board = table.board(numbers.tobytes(), numbers.shape[1], limits)
@@ -44,10 +41,12 @@ def _narrowed(numbers: Array) -> Array:
     return wide
 
 
-def _read_whole_numbers(numbers: Array, palette: Palette) -> Board | None:
-    """For a palette whose legend names no number. None if a cell has no meaning."""
-    if not palette.weighted:
-        return Board(numbers) if numbers.min() >= 0 and numbers.max() <= 1 else None
+def _read_zeros_and_ones(numbers: Array) -> Board | None:
+    # Seen as unsigned, a negative number is large, so one pass checks both ends.
+    return Board(numbers) if numbers.view(numbers.dtype.str.replace("i", "u")).max() <= 1 else None
+
+
+def _read_whole_weights(numbers: Array) -> Board | None:
     if np.count_nonzero(numbers) < numbers.size:
         return None
     if numbers.itemsize == 1:

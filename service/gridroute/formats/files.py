@@ -45,7 +45,7 @@ def read_files(
 ) -> Reading:
     """`files` holds one map and any that it names, in any order.
 
-    Without `load_body`, JSON must be a bare board. With `fetch`, the files that the map names come from there.
+    Without `load_body`, JSON must be a bare board. With `fetch`, named files come from there.
     """
     check_values(options)
     limits.check("max_upload_parts", len(files), "files")

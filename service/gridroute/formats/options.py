@@ -1,11 +1,7 @@
-"""The formats, and the options that each takes. It imports nothing slow, so that `--help` may list them."""
+"""The formats, and the options that each takes."""
 
-from typing import TYPE_CHECKING
-
+from gridroute.formats.reading import ReadOptions
 from gridroute.model.errors import GridrouteError, did_you_mean
-
-if TYPE_CHECKING:
-    from gridroute.formats.reading import ReadOptions
 
 _SYMBOL_OPTIONS = ("cell_values", "legend")
 OPTIONS_BY_FORMAT = {
@@ -23,7 +19,7 @@ CELL_VALUES = ("walls", "weights")
 UNKNOWN_KINDS = ("open", "wall", "solid")
 
 
-def check_values(options: "ReadOptions") -> None:
+def check_values(options: ReadOptions) -> None:
     for name, choices in (("format", FORMATS), ("cell_values", CELL_VALUES), ("unknown", UNKNOWN_KINDS)):
         value = getattr(options, name)
         if value is not None and value not in choices:
@@ -33,7 +29,7 @@ def check_values(options: "ReadOptions") -> None:
         raise GridrouteError.at("/threshold", "invalid-request", "threshold must be from 0 to 255.")
 
 
-def check_options_apply(options: "ReadOptions", kind: str) -> None:
+def check_options_apply(options: ReadOptions, kind: str) -> None:
     """`kind` is a format, or anything else for text that is yet to be told apart."""
     taken = OPTIONS_BY_FORMAT.get(kind, _SYMBOL_OPTIONS)
     for name, value in options._asdict().items():

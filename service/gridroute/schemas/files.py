@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 
-from gridroute.formats.files import File, Reading, ReadOptions, read_files
+from gridroute.formats.files import Fetch, File, Reading, ReadOptions, read_files
 from gridroute.model.limits import Limits
 from gridroute.schemas.base import load
 from gridroute.schemas.problems import Given, check_list_lengths
 from gridroute.schemas.requests import BoardBodySchema
 
 
-def read_upload(files: Sequence[File], options: ReadOptions, limits: Limits) -> Reading:
-    def load_body(body: object) -> Given:
-        check_list_lengths(body, limits)
-        return load(BoardBodySchema, body)
+def load_board_body(body: object, limits: Limits) -> Given:
+    check_list_lengths(body, limits)
+    return load(BoardBodySchema, body)
 
-    return read_files(files, options, limits, load_body)
+
+def read_upload(
+    files: Sequence[File], options: ReadOptions, limits: Limits, fetch: Fetch | None = None
+) -> Reading:
+    return read_files(files, options, limits, lambda body: load_board_body(body, limits), fetch)

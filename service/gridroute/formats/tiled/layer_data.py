@@ -1,10 +1,11 @@
 """Unpacks a layer's tile numbers, and never more of them than the map has cells."""
 
 import base64
-import re
 import zlib
+from contextlib import suppress
 
 import numpy as np
+import orjson
 import zstandard
 
 from gridroute.formats.tiled.document import Layer, damaged
@@ -15,7 +16,6 @@ from gridroute.model.errors import quoted
 GID_BITS = 0x0FFFFFFF
 BYTES_PER_TILE = 4
 _ZLIB_OR_GZIP = zlib.MAX_WBITS | 32
-_CSV = re.compile(r"(?:\s*+[0-9]{1,10}+\s*+(?:,|\Z))++\s*+", re.ASCII)
 
 
 def gids_of(layer: Layer) -> Array:
@@ -32,15 +32,16 @@ def gids_of(layer: Layer) -> Array:
 
 def _numbers(layer: Layer, count: int) -> Array:
     data = layer.data
+    if isinstance(data, str) and layer.encoding == "base64":
+        packed = base64.b64decode(data.encode().translate(None, b" \t\r\n"), validate=True)
+        return np.frombuffer(_unpacked(packed, layer.compression, count * BYTES_PER_TILE), "<u4")
+    if isinstance(data, str) and layer.encoding == "csv" and "[" not in data and "{" not in data:
+        if data.count(",") > count:
+            raise ValueError("there are more tiles than the map holds")
+        with suppress(orjson.JSONDecodeError):
+            data = orjson.loads(f"[{data.rstrip().removesuffix(',')}]")
     if isinstance(data, list) and set(map(type, data)) <= {int}:
         return np.array(data, np.uint32)
-    if isinstance(data, str) and layer.encoding == "base64":
-        packed = base64.b64decode("".join(data.split(maxsplit=count + 64)), validate=True)
-        return np.frombuffer(_unpacked(packed, layer.compression, count * BYTES_PER_TILE), "<u4")
-    if isinstance(data, str) and layer.encoding == "csv" and _CSV.fullmatch(data):
-        numbers = np.fromstring(data.rstrip().removesuffix(","), np.int64, sep=",")
-        if numbers.max() < 2**32:
-            return numbers
     raise ValueError("the data is neither whole tile numbers nor base64")
 
 

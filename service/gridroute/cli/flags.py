@@ -1,0 +1,95 @@
+"""The flags of `gridroute solve`. Each is named after the rule, field or file option that it sets."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gridroute.cli.values import CYCLE, EDIT, LEGEND, NUMBER, POINT
+from gridroute.formats.options import CELL_VALUES, FORMATS, UNKNOWN_KINDS
+from gridroute.model.cells import HEADINGS
+from gridroute.model.problem import EXTRAS, PATH_FORMATS
+from gridroute.model.rules import DIAGONALS, PRESETS
+
+
+def _flag(names: str, kind: Any, about: str, **options: Any) -> click.Option:
+    """`kind` is a type or, for a choice, a tuple of names."""
+    if isinstance(kind, tuple):
+        about = f"{about} One of: {', '.join(kind)}."
+        kind, options["metavar"] = click.Choice(kind), "NAME"
+    return click.Option(names.split(), type=kind, help=about, **options)
+
+
+def _switch(names: str, about: str) -> click.Option:
+    return click.Option(names.split(), is_flag=True, default=None, help=about)
+
+
+RULES = [
+    _flag("--start-cost", NUMBER, "Charged once. Default 0."),
+    _flag("--step-cost", NUMBER, "Per move, times the weight of the cell entered. Default 1."),
+    _flag("--turn-cost", NUMBER, "Per 90 degrees of turn. Default 0."),
+    _flag("--max-breaks", int, "How many walls may be entered. Default: a judge's K, else 0.", metavar="K"),
+    _flag("--break-cost", NUMBER, "Added per break. Required with breaks on a board that has weights."),
+    _flag("--cycle", CYCLE, "Ticks of day and of night. Walls break by day only."),
+    _flag("--wait-cost", NUMBER, "Per tick waited. Default: the step cost."),
+    _flag("--diagonals", DIAGONALS, "When a move may be diagonal. Default never."),
+    _flag("--diagonal-factor", NUMBER, "Multiplies a diagonal step. Default: the square root of 2."),
+    _flag("--agent-size", int, "The side of the square that the agent covers. Default 1."),
+]
+ROUTE = [
+    _flag("--preset", tuple(PRESETS), "A named set of rules, which the flags for rules override."),
+    _flag("--start", POINT, "Row and column, from 0. Default: the S mark, else the top left."),
+    _flag(
+        "--goal goals",
+        POINT,
+        "Default: the G or E marks, else the bottom right. Repeat it, and the cheapest to reach wins.",
+        multiple=True,
+    ),
+    _flag("--via", POINT, "A point to pass. Repeat it for several, in order.", multiple=True),
+    _flag("--edit edits", EDIT, "Make one cell open, wall, solid or weight:W. Repeatable.", multiple=True),
+    _flag("--start-heading", HEADINGS, "The way the agent faces at the start."),
+    _flag("--goal-heading", HEADINGS, "The way the agent must face at the end."),
+    _flag("--if-unreachable", ("report", "nearest"), "Whether to go as near as possible. Default report."),
+    _flag("--algorithm", str, "A solver's name. Default auto: the fastest exact one.", metavar="NAME"),
+    _flag("--timeout-ms", int, "Give up after this long. Default: an hour."),
+]
+READING = [
+    _flag("--format", FORMATS, "Default: told from the content."),
+    _flag("--cell-values", CELL_VALUES, "What numbers mean. Default walls: 0 is open, and 1 a wall."),
+    _flag(
+        "--legend",
+        LEGEND,
+        "What a symbol is: open, wall, solid or weight:W. Repeatable; a JSON object also serves.",
+        multiple=True,
+    ),
+    _flag("--threshold", int, "Pictures: the darkest grey, of 0 to 255, that is open. Default 128."),
+    _switch("--invert", "Pictures: dark is open, and light is a wall."),
+    _flag("--unknown", UNKNOWN_KINDS, "ROS maps: what unknown cells are. Default solid."),
+    _flag("--layer", str, "Tiled maps: the layer or group to read. Default: all.", metavar="NAME"),
+    _flag("--property", str, "Tiled maps: the tile property of walls. Default collides.", metavar="NAME"),
+]
+OUTPUT = [
+    _switch("--cost-only", "Print the cost alone, or -1 if there is no route."),
+    _switch("--json", "Print the reply that POST /v1/solve would give."),
+    _flag("--path-format", PATH_FORMATS, "With --json: which points the path lists. Default cells."),
+    _flag("--include", EXTRAS, "With --json or --picture: a further field. Repeatable.", multiple=True),
+    _flag(
+        "--picture",
+        click.Path(dir_okay=False, path_type=Path),
+        "Also draw the route into this .svg or .png file.",
+        metavar="OUT",
+    ),
+]
+SECTIONS = {"Route": ROUTE, "Rules": RULES, "Reading the file": READING, "Output": OUTPUT}
+
+
+def given_among(flags: list[click.Option], values: dict[str, Any]) -> dict[str, Any]:
+    """The values of those of `flags` that were given."""
+    names = {flag.name for flag in flags}
+    return {name: value for name, value in values.items() if name in names and value not in (None, ())}
+
+
+def flag_for(pointer: str) -> str | None:
+    """The flag that sets the field at this JSON pointer, if one does."""
+    field = pointer.removeprefix("/rules").lstrip("/").partition("/")[0]
+    return next((flag.opts[0] for flags in SECTIONS.values() for flag in flags if flag.name == field), None)

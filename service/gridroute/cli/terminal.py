@@ -1,0 +1,85 @@
+"""A board and its route as text. The symbols are ASCII, so that any terminal or log can show them."""
+
+import math
+from collections.abc import Sequence
+
+import click
+import numpy as np
+
+from gridroute.model.cells import OPEN, SOLID, Array
+from gridroute.model.problem import Problem
+from gridroute.model.result import Result
+from gridroute.model.terrain import Terrain
+
+MOST_LINES = 100
+_KIND_SYMBOLS = np.frombuffer(b".#@", np.uint8)
+_COLOURS = {"*": "cyan", "X": "red", "V": "yellow", "S": "green", "G": "green"}
+_STYLED = {ord(symbol): click.style(symbol, fg=colour, bold=True) for symbol, colour in _COLOURS.items()}
+_REASONS = {"goal-blocked": "the goal cannot be entered", "no-route": "no route leads to the goal"}
+
+
+def draw_in_text(problem: Problem, result: Result, width: int) -> str:
+    """A board too large for `width` characters, or for MOST_LINES, is shrunk to fit."""
+    board = problem.board
+    scale = math.ceil(max(board.cols / width, board.rows / MOST_LINES))
+    with board.prepared(problem.edits) as terrain:
+        symbols = _cells(terrain) if scale == 1 else _blocks(terrain.inside(terrain.kinds), scale)
+    layers: dict[str, Array | Sequence[Sequence[int]]] = {
+        "*": result.path_array,
+        "X": result.broken_walls,
+        "V": problem.via,
+        "G": problem.goals,
+        "S": [problem.start],
+    }
+    for symbol, points in layers.items():
+        rows, cols = np.array(points, np.int64).reshape(-1, 2).T // scale
+        symbols[rows, cols] = ord(symbol)
+    lines = [row.tobytes().decode().translate(_STYLED) for row in symbols]
+    if scale > 1:
+        lines.append(f"{board.rows} x {board.cols} cells, {scale} x {scale} to a character; see --picture")
+    return "\n".join(lines)
+
+
+def _cells(terrain: Terrain) -> Array:
+    symbols = _KIND_SYMBOLS[terrain.inside(terrain.kinds)]
+    if terrain.weights is not None:
+        weights = terrain.inside(terrain.weights)
+        symbols[weights != 1] = ord("~")
+        for digit in (0, *range(2, 10)):
+            symbols[weights == digit] = ord(str(digit))
+    return symbols
+
+
+def _blocks(kinds: Array, scale: int) -> Array:
+    """A block is closed if a third of its cells are, so that thin walls still show."""
+    row_starts, col_starts = (np.arange(0, length, scale) for length in kinds.shape)
+
+    def counted(cells: Array) -> Array:
+        by_row = np.add.reduceat(cells, col_starts, axis=1, dtype=np.int32)
+        return np.add.reduceat(by_row, row_starts, axis=0)
+
+    closed, solid = counted(kinds != OPEN), counted(kinds == SOLID)
+    is_closed = 3 * closed >= counted(np.ones(kinds.shape, np.bool_))
+    return _KIND_SYMBOLS[is_closed * (1 + (2 * solid > closed))]
+
+
+def summary_of(result: Result) -> str:
+    reason = _REASONS.get(result.reason or "")
+    if result.cost is None:
+        return f"unreachable: {reason}"
+    counts = {"move": result.moves, "turn": result.turns, "break": result.breaks, "wait": result.waits}
+    facts = [f"cost {_short(result.cost)}"] + [
+        f"{count} {name}{'' if count == 1 else 's'}"
+        for name, count in counts.items()
+        if count or name in ("move", "turn")
+    ]
+    line = f"{result.status}: {', '.join(facts)}"
+    if reason:
+        line += f"; ends at {result.end}, since {reason}"
+    if result.claimed_cost is not None:
+        line += f"; {result.algorithm} is not exact, and claims {_short(result.claimed_cost)}"
+    return line
+
+
+def _short(cost: float) -> str:
+    return str(cost) if isinstance(cost, int) else f"{cost:.10g}"

@@ -1,0 +1,68 @@
+"""How points, cycles, legends and edits are written in a flag. Their values are checked with the request."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import click
+import orjson
+
+from gridroute.model.cells import KIND_NAMES
+
+_KINDS = "open, wall, solid or weight:W"
+
+
+class Written(click.ParamType[Any]):
+    """`parse` raises ValueError for text that is not of the `form`."""
+
+    def __init__(self, name: str, parse: Callable[[str], Any], form: str) -> None:
+        self.name, self.parse, self.form = name, parse, form
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self.parse(value)
+        except ValueError:
+            self.fail(f"{value!r} is not {self.form}.", param, ctx)
+
+
+def _number(text: str) -> int | float:
+    """A whole number stays one, however large."""
+    return int(text) if re.fullmatch(r"[-+]?[0-9]+", text) else float(text)
+
+
+def _point(text: str) -> list[int]:
+    row, col = text.strip("[]() ").split(",")
+    return [int(row), int(col)]
+
+
+def _cycle(text: str) -> dict[str, int]:
+    day, night, *offset = map(int, text.split(","))
+    (first_tick,) = offset or [0]
+    return {"day": day, "night": night, "offset": first_tick}
+
+
+def _cell(text: str) -> object:
+    if text in KIND_NAMES:
+        return text
+    if not text.startswith("weight:"):
+        raise ValueError(text)
+    return {"weight": _number(text.removeprefix("weight:"))}
+
+
+def _legend(text: str) -> object:
+    if text.lstrip().startswith("{") and text.rstrip().endswith("}"):
+        return orjson.loads(text)
+    symbol, kind = text.rsplit("=", 1)
+    return {symbol: _cell(kind)}
+
+
+def _edit(text: str) -> dict[str, object]:
+    point, kind = text.split("=")
+    return {"cell": _point(point), "to": _cell(kind)}
+
+
+NUMBER = Written("NUMBER", _number, "a number")
+POINT = Written("R,C", _point, "a point: a row and a column, such as 2,5")
+CYCLE = Written("DAY,NIGHT[,OFFSET]", _cycle, "a cycle: ticks of day and of night, such as 1,1")
+LEGEND = Written("SYMBOL=KIND", _legend, f"a JSON object, or SYMBOL=KIND with a KIND of {_KINDS}")
+EDIT = Written("R,C=KIND", _edit, f"R,C=KIND with a KIND of {_KINDS}")
