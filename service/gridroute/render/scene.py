@@ -1,0 +1,127 @@
+"""From a problem and its result to the shapes that show them."""
+
+import numpy as np
+
+from gridroute.model.cells import Array
+from gridroute.model.problem import Problem
+from gridroute.model.result import Result
+from gridroute.model.terrain import Terrain
+from gridroute.render import captions, legend, marks
+from gridroute.render.frame import Frame
+from gridroute.render.marks import Mark
+from gridroute.render.shapes import FAINT_INK, INK, RULE, Cells, Label, Line, Scene, Shape
+from gridroute.render.tones import PALETTE, tones_of
+
+MARGIN = 24
+LINE_HEIGHT = 20
+LEAST_WIDTH = 3 * legend.ENTRY_WIDTH + 40
+LEAST_RULED_CELL, LEAST_NUMBERED_CELL = 10, 20
+# Past these, the route or a kind of mark is painted on the cells, to keep the picture quick to open.
+MOST_CORNERS, MOST_MARKS = 20_000, 1_000
+
+
+def scene_of(problem: Problem, result: Result) -> Scene:
+    title, lines = captions.title_of(result), captions.lines_of(result)
+    heading: list[Shape] = [Label((MARGIN, MARGIN + 10), title, 22, INK)]
+    for position, line in enumerate(lines, 2):
+        heading.append(Label((MARGIN, MARGIN + position * LINE_HEIGHT), line, 13, FAINT_INK))
+    board = problem.board
+    frame = Frame.fitting(board.rows, board.cols, MARGIN, MARGIN + (len(lines) + 2) * LINE_HEIGHT + 4)
+
+    with board.prepared(problem.edits) as terrain:
+        tones = tones_of(terrain, result.explored_array)
+        weights = _weight_labels(terrain, frame)
+    marked = _marked_cells(problem, result)
+    entries = [
+        *legend.mark_entries(reversed(marked)),
+        *([legend.ROUTE_ENTRY] if result.moves else []),
+        *legend.cell_entries(tones),
+    ]
+    width, bottom = max(frame.width, LEAST_WIDTH), frame.top + frame.height + 16
+    key, key_height = legend.lay_out(entries, MARGIN, bottom, width)
+
+    palette = list(PALETTE)
+
+    def paint(points: Array, colour: str) -> list[Shape]:
+        tones[points[:, 0], points[:, 1]] = len(palette)
+        palette.append(colour)
+        return []
+
+    layers = {
+        "caption": heading,
+        "board": [Cells(tones, palette, frame.left, frame.top, frame.width, frame.height), *_rules(frame)],
+        "weights": weights,
+    }
+    corners = _corners(result.path_array)
+    crowded = len(corners) > MOST_CORNERS
+    layers["route"] = paint(result.path_array, marks.ROUTE_COLOUR) if crowded else _route(corners, frame)
+    for mark, points in marked.items():
+        shapes = paint(points, mark.colour) if len(points) > MOST_MARKS else _signs(mark, points, frame)
+        layers[mark.name.lower().replace(" ", "-")] = shapes
+    layers["legend"] = key
+    return Scene(width + 2 * MARGIN, bottom + key_height + MARGIN - 6, title, "; ".join(lines), layers)
+
+
+def _marked_cells(problem: Problem, result: Result) -> dict[Mark, Array]:
+    """The cells of each kind of mark that occurs, from the bottom layer up."""
+    path = result.path_array
+    stays = np.append(False, (path[1:] == path[:-1]).all(axis=1))
+    cells = {
+        marks.WAIT: path[:-1][stays[1:] & ~stays[:-1]],
+        marks.BROKEN_WALL: np.array(result.broken_walls),
+        marks.NEAREST: path[-1:] if result.status == "partial" else path[:0],
+        marks.WAYPOINT: np.array(problem.via),
+        marks.GOAL: np.array(problem.goals),
+        marks.START: np.array([problem.start]),
+    }
+    return {mark: points for mark, points in cells.items() if len(points)}
+
+
+def _corners(path: Array) -> Array:
+    """The path without the points that lie on a straight run."""
+    steps = np.diff(path, axis=0)
+    kept = np.ones(len(path), bool)
+    kept[1:-1] = (steps[1:] != steps[:-1]).any(axis=1)
+    return path[kept]
+
+
+def _route(corners: Array, frame: Frame) -> list[Shape]:
+    if len(corners) < 2:
+        return []
+    # The more a route winds on a fine board, the thinner it must be to leave the board visible.
+    width = max(frame.cell * 0.18, 3 if len(corners) < 1000 else 1)
+    return [Line(frame.centres(corners), marks.ROUTE_COLOUR, width)]
+
+
+def _signs(mark: Mark, points: Array, frame: Frame) -> list[Shape]:
+    least_radius = 9 if mark.letter else 6
+    radius = max(frame.cell * 0.36, least_radius if len(points) <= 100 else 3)
+    return [
+        shape
+        for number, centre in enumerate(frame.centres(points), 1)
+        for shape in mark.shapes(centre, radius, str(number) if mark is marks.WAYPOINT else None)
+    ]
+
+
+def _rules(frame: Frame) -> list[Shape]:
+    """The board's edge and, where cells are large enough, the lines between them."""
+    left, top, right, bottom = frame.left, frame.top, frame.left + frame.width, frame.top + frame.height
+    lines: list[Shape] = []
+    if (cell := int(frame.cell)) >= LEAST_RULED_CELL:
+        lines += [Line([(x, top), (x, bottom)], RULE, 0.5) for x in range(left + cell, right, cell)]
+        lines += [Line([(left, y), (right, y)], RULE, 0.5) for y in range(top + cell, bottom, cell)]
+    return [*lines, Line([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)], RULE, 1)]
+
+
+def _weight_labels(terrain: Terrain, frame: Frame) -> list[Shape]:
+    """Each weight other than 1, in its cell's corner, where the route does not cover it."""
+    if terrain.weights is None or frame.cell < LEAST_NUMBERED_CELL:
+        return []
+    weights, cell = terrain.inside(terrain.weights), frame.cell
+    points = np.argwhere(weights != 1)
+    labels: list[Shape] = []
+    for (x, y), weight in zip(frame.centres(points), weights[weights != 1].tolist(), strict=True):
+        text = f"{weight:.4g}"
+        size = min(max(cell * 0.27, 9), cell * 1.4 / len(text))
+        labels.append(Label((x - cell * 0.42, y - cell * 0.27), text, size, INK))
+    return labels

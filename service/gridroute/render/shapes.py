@@ -1,0 +1,70 @@
+"""What a picture is made of. Lengths are in pixels from the top left, and colours are "#rrggbb"."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PIL import Image
+
+from gridroute.model.cells import Array
+
+Spot = tuple[float, float]
+
+PAPER, INK, FAINT_INK, RULE = "#ffffff", "#1c2430", "#566173", "#d9dee6"
+
+
+class Cells(NamedTuple):
+    """A grid of indexes into `palette`, stretched over a rectangle."""
+
+    tones: Array
+    palette: Sequence[str]
+    left: int
+    top: int
+    width: int
+    height: int
+
+    def image(self) -> Image.Image:
+        """One pixel a cell, or the mean colour of several where there are more cells than pixels."""
+        image = Image.fromarray(self.tones)
+        image.putpalette(bytes.fromhex("".join(colour[1:] for colour in self.palette)))
+        size = min(image.width, self.width), min(image.height, self.height)
+        return image if size == image.size else image.convert("RGB").resize(size, Image.Resampling.BOX)
+
+
+class Line(NamedTuple):
+    """With round ends and joints."""
+
+    points: Sequence[Spot]
+    colour: str
+    width: float
+
+
+class Polygon(NamedTuple):
+    points: Sequence[Spot]
+    colour: str
+
+
+class Disc(NamedTuple):
+    centre: Spot
+    radius: float
+    colour: str
+
+
+class Label(NamedTuple):
+    """`at` is halfway up the text, at its left end unless it is `centred`."""
+
+    at: Spot
+    text: str
+    size: float
+    colour: str
+    centred: bool = False
+
+
+Shape = Cells | Line | Polygon | Disc | Label
+
+
+class Scene(NamedTuple):
+    width: int
+    height: int
+    title: str
+    description: str
+    layers: dict[str, list[Shape]]  # by name, from the bottom up

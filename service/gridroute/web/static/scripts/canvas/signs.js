@@ -1,0 +1,106 @@
+// The signs on a board. Each has a shape of its own, so none is told by colour alone.
+
+import { colours } from "./colours.js";
+
+const UNIT = 32; // signs are drawn for a cell this wide, about its middle
+
+function fill(pen, outline, colour, edged = true) {
+  if (edged) stroke(pen, outline, colours.paper, 4);
+  pen.fillStyle = colour;
+  pen.fill(new Path2D(outline));
+}
+
+function stroke(pen, outline, colour, width) {
+  Object.assign(pen, { strokeStyle: colour, lineWidth: width, lineCap: "round", lineJoin: "round" });
+  pen.stroke(new Path2D(outline));
+}
+
+function letter(pen, text, colour = colours.paper) {
+  Object.assign(pen, { fillStyle: colour, font: "700 15px system-ui, sans-serif", textAlign: "center" });
+  pen.fillText(text, 0, 5.4, 20);
+}
+
+const circle = (radius) => `M${-radius} 0a${radius} ${radius} 0 1 0 ${2 * radius} 0a${radius} ${radius} 0 1 0 ${-2 * radius} 0`;
+const TILE = "M-8-12h16q4 0 4 4v16q0 4-4 4h-16q-4 0-4-4v-16q0-4 4-4z";
+const CELL = "M-16-16h32v32h-32z";
+
+/** Two courses of bricks, in a cell whose top left is (x, y). */
+export function addMortar(path, x, y, side) {
+  for (const [fromX, fromY, toX, toY] of [[0, 0.5, 1, 0.5], [0.5, 0, 0.5, 0.5], [0, 0, 1, 0], [0, 0.5, 0, 1]]) {
+    path.moveTo(x + fromX * side, y + fromY * side);
+    path.lineTo(x + toX * side, y + toY * side);
+  }
+}
+
+const SIGNS = {
+  start(pen) {
+    fill(pen, circle(12.5), colours.start);
+    letter(pen, "S");
+  },
+  goal(pen) {
+    fill(pen, TILE, colours.goal);
+    letter(pen, "G");
+  },
+  waypoint(pen, number = 1) {
+    fill(pen, "M0-15L15 0L0 15L-15 0z", colours.waypoint);
+    letter(pen, number);
+  },
+  broken(pen) {
+    fill(pen, circle(10), colours.paper);
+    stroke(pen, "M-6-6L6 6M6-6L-6 6", colours.broken, 4);
+  },
+  wait(pen) {
+    fill(pen, circle(9.5), colours.ink);
+    stroke(pen, "M-3-4v8M3-4v8", colours.paper, 2.6);
+  },
+  nearest(pen) {
+    fill(pen, circle(8), colours.paper);
+    stroke(pen, circle(8), colours.route, 4);
+  },
+  /** `eighths` of a turn clockwise from north, or -1 with no heading yet. */
+  agent(pen, eighths) {
+    fill(pen, circle(13), colours.route);
+    pen.rotate((eighths * Math.PI) / 4);
+    fill(pen, eighths < 0 ? circle(4) : "M0-8L7 7L0 3L-7 7z", colours.paper, false);
+  },
+  fault(pen) {
+    stroke(pen, CELL, colours.danger, 3);
+    pen.translate(15, -15);
+    fill(pen, "M0-12L11 8H-11z", colours.danger);
+    letter(pen, "!");
+  },
+  cursor(pen) {
+    stroke(pen, CELL, colours.paper, 6);
+    stroke(pen, CELL, colours.ink, 3);
+  },
+
+  // The rest stand for cells and lines, in the legend and on the tools.
+  route: (pen) => stroke(pen, "M-12 8H0V-8H12", colours.route, 5),
+  solid: (pen) => fill(pen, TILE, colours.solid, false),
+  wall(pen) {
+    fill(pen, TILE, colours.wall, false);
+    const mortar = new Path2D();
+    addMortar(mortar, -16, -16, UNIT);
+    pen.clip(new Path2D(TILE));
+    stroke(pen, mortar, colours.open, 1.5);
+  },
+  weight(pen) {
+    fill(pen, TILE, colours.heavy, false);
+    letter(pen, "3", colours.ink);
+  },
+  explored(pen) {
+    fill(pen, circle(3), colours.route, false);
+    pen.globalAlpha = 0.35;
+    fill(pen, TILE, colours.explored, false);
+  },
+  erase: (pen) => stroke(pen, "M-4 11L-12 3L3-12L13-2L0 11zM-7-2L3 8M0 11H12", colours.ink, 2),
+  pan: (pen) => stroke(pen, "M0-12V12M-12 0H12M-4-8L0-12L4-8M-4 8L0 12L4 8M-8-4L-12 0L-8 4M8-4L12 0L8 4", colours.ink, 2),
+};
+
+export function drawSign(pen, name, [x, y], side, detail) {
+  pen.save();
+  pen.translate(x, y);
+  pen.scale(side / UNIT, side / UNIT);
+  SIGNS[name](pen, detail);
+  pen.restore();
+}

@@ -1,0 +1,54 @@
+// The main canvas: what part of the board it shows, and when it is drawn again.
+
+import { byId } from "../dom.js";
+import { PROBLEM, state, watch } from "../state.js";
+import { CellPainter } from "./cells.js";
+import { onNewColours } from "./colours.js";
+import { drawScene, freshPen } from "./scene.js";
+import { Viewport } from "./viewport.js";
+
+export const ZOOM_STEP = 1.5;
+const MARGIN = 12;
+
+export const canvas = byId("board");
+export let view = null;
+
+const cellPainter = new CellPainter();
+let frameWanted = false;
+
+function draw() {
+  frameWanted = false;
+  const { answer, spread } = state;
+  // While the search replays, the route is not known yet.
+  const route = spread?.front ? null : answer?.route;
+  drawScene(freshPen(canvas, view.width, view.height), view, cellPainter, { ...state, route });
+}
+
+export function redraw() {
+  if (frameWanted || !view) return;
+  frameWanted = true;
+  requestAnimationFrame(draw);
+}
+
+export function fit() {
+  if (!state.board) return;
+  view = new Viewport(state.board, canvas.clientWidth, canvas.clientHeight, MARGIN);
+  redraw();
+}
+
+export function zoom(factor, about) {
+  view.zoom(factor, about);
+  redraw();
+}
+
+export function pan(across, down) {
+  view.pan(across, down);
+  redraw();
+}
+
+export function setUpStage() {
+  watch(["board"], () => view?.board !== state.board && fit());
+  watch([...PROBLEM, "answer", "faultyCells", "cursor", "playhead", "spread"], redraw);
+  new ResizeObserver(fit).observe(canvas);
+  onNewColours(redraw);
+}

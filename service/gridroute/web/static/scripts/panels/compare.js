@@ -1,0 +1,109 @@
+// Every algorithm that handles the rules, side by side. While it is open, it follows the problem.
+
+import { CellPainter } from "../canvas/cells.js";
+import { onNewColours } from "../canvas/colours.js";
+import { drawScene, freshPen } from "../canvas/scene.js";
+import { Viewport } from "../canvas/viewport.js";
+import { byId, counted, element, figure } from "../dom.js";
+import { requestOf } from "../problem/request.js";
+import { ranksOf, routeOf } from "../problem/route.js";
+import { call } from "../service/api.js";
+import { keepLatest } from "../service/latest.js";
+import { PROBLEM, state, watch } from "../state.js";
+import { costWords } from "./result.js";
+
+const MOST_CELLS_WITH_SPREAD = 256 * 256;
+const TOLERANCE = 1e-9;
+const WHY = "A method that keeps one price per cell forgets which way it came in, and a turn's cost depends on that.";
+
+const [panel, button, cards] = [byId("comparison"), byId("compare"), byId("cards")];
+let drawings = []; // a function for each card, which draws its board
+
+/** What is wrong with a reply, or null. */
+function mistakeIn({ cost, claimed_cost: claimed = cost }, best) {
+  if (cost === null || best === null) return null;
+  if (claimed < best * (1 - TOLERANCE)) return `Claims ${figure(claimed)}, less than any real route`;
+  if (cost > best * (1 + TOLERANCE)) return `${figure(cost - best)} dearer than the cheapest`;
+  return claimed > best * (1 + TOLERANCE) ? `Claims ${figure(claimed)}, more than its route costs` : null;
+}
+
+function verdictOn(reply, best) {
+  const mistake = mistakeIn(reply, best);
+  if (mistake) return element("p", { className: "verdict wrong" }, mistake);
+  const words = reply.optimal ? "Exact" : best === null ? "Not exact" : "Right here, but not always";
+  return element("p", { className: "verdict right" }, words);
+}
+
+function pictureOf(reply, problem) {
+  const canvas = element("canvas", { role: "img", ariaLabel: `The route that ${reply.algorithm} found` });
+  const spread = reply.explored && { ranks: ranksOf(reply.explored, problem.board), shown: Infinity, front: 0 };
+  const scene = { ...problem, route: routeOf(reply), spread };
+  drawings.push(() => {
+    const { clientWidth: width, clientHeight: height } = canvas;
+    if (!width) return;
+    drawScene(freshPen(canvas, width, height), new Viewport(problem.board, width, height, 6), new CellPainter(), scene);
+  });
+  return canvas;
+}
+
+function cardOf(reply, best, problem) {
+  const name = element("h3", {}, reply.algorithm);
+  if (reply.error) return element("li", {}, name, element("p", { className: "quiet" }, reply.error.detail));
+  const effort = `${counted(reply.explored_states, "state")} · ${figure(reply.elapsed_ms)} ms`;
+  return element(
+    "li",
+    {},
+    element("header", {}, name, element("strong", {}, costWords(reply))),
+    pictureOf(reply, problem),
+    verdictOn(reply, best),
+    element("p", { className: "quiet" }, effort),
+  );
+}
+
+function drawAll() {
+  for (const draw of drawings) draw();
+}
+
+function show(words, { results = [], best_cost: best }, problem) {
+  drawings = [];
+  byId("why").textContent = words;
+  cards.replaceChildren(...results.map((reply) => cardOf(reply, best, problem)));
+  drawAll();
+}
+
+async function ask() {
+  const { board, start, goals, via, settings } = state;
+  const problem = { board, start, goals, via, settings };
+  const { algorithm: _, ...request } = requestOf(problem);
+  const include = board.kinds.length <= MOST_CELLS_WITH_SPREAD ? ["explored"] : [];
+  try {
+    const reply = await call("v1/compare", { ...request, include });
+    const anyWrong = reply.results.some((each) => !each.error && mistakeIn(each, reply.best_cost));
+    return () => show(anyWrong ? WHY : "Each algorithm that handles these rules, on this board.", reply, problem);
+  } catch (error) {
+    return () => show(error.message, {});
+  }
+}
+
+const refresh = keepLatest({ ask, most: 1, onBusy: (busy) => panel.setAttribute("aria-busy", busy) });
+
+function setOpen(open) {
+  panel.hidden = !open;
+  button.setAttribute("aria-expanded", open);
+}
+
+export function setUpCompare() {
+  watch(["example"], () => {
+    setOpen(Boolean(state.example?.compare));
+    show("", {});
+  });
+  watch(PROBLEM, () => panel.hidden || refresh());
+  button.addEventListener("click", () => {
+    setOpen(panel.hidden);
+    if (panel.hidden) return;
+    refresh();
+    panel.scrollIntoView({ block: "nearest" });
+  });
+  new ResizeObserver(drawAll).observe(cards);
+  onNewColours(drawAll);
+}

@@ -1,0 +1,106 @@
+// The boards that the playground offers. The first is the one it opens on.
+
+const weights = (...values) => Object.fromEntries(values.map((weight) => [weight, { weight }]));
+
+export const EXAMPLES = [
+  {
+    name: "Shortcut",
+    note: "Turns cost extra, mud is slow, and one wall may be broken, by day only. Draw a wall, or drag S or G.",
+    request: {
+      board: [
+        ".......#.........#.......",
+        ".......#.........#.......",
+        ".......#...333...#.......",
+        "..@@...#..33533..#...@@..",
+        "..@@...#..35553..#...@@..",
+        ".......#..35553..#.......",
+        ".......#...3533..#.......",
+        "...........333...#.......",
+        ".................#..33...",
+        "#####..#.........#.3333..",
+        ".......#...@@@...#.33533.",
+        ".......#...@@@...#..3553.",
+        "..33...#...@@@...#...333.",
+        ".3333..#.................",
+        "..33...#.........#.......",
+      ],
+      legend: weights(3, 5),
+      start: [1, 1],
+      goal: [5, 23],
+      rules: { turn_cost: 2, max_breaks: 1, break_cost: 4, cycle: { day: 4, night: 3 } },
+    },
+  },
+  {
+    name: "Race track",
+    note: "A straight piece costs 100 and a corner 500, so the cheapest track is not the shortest one.",
+    request: {
+      board: [
+        "...................",
+        ".#..######.######..",
+        ".##...####....###..",
+        "..###...#####...#..",
+        "...####...####.....",
+        "#...#####...###.##.",
+        "##....#####...#.##.",
+        "###.....#####...#..",
+        "..#..#....#####...#",
+        "..#..##.....#####..",
+        "...................",
+      ],
+      preset: "race-track",
+    },
+  },
+  {
+    name: "Day and night",
+    note: "Three walls may be broken, but not at night, and night falls every other tick. Press Play route.",
+    request: {
+      board: [
+        "...#....#...##...",
+        ".#.#.##.#.#.##.#.",
+        ".#.#.#..#.#.##.#.",
+        ".#.#.#.##.#.##.#.",
+        ".#.#.#..#.#.##.#.",
+        ".#.#.##.#.#.##.#.",
+        ".#.#.#..#.#.##.#.",
+        ".#.#.#.##.#.##.#.",
+        ".#...#....#....#.",
+      ],
+      preset: "wall-break-day-night",
+      rules: { max_breaks: 3 },
+    },
+  },
+  {
+    name: "Delivery round",
+    note: "The route moves diagonally, passes the waypoints in order, and ends at whichever goal is cheaper.",
+    request: {
+      board: [
+        ".......................",
+        "..@@@@..@@@@....2222...",
+        "..@@@@..@@@@...224422..",
+        "...............244442..",
+        "......22.......224422..",
+        "..@@@@22@@@@....2222...",
+        "..@@@@22@@@@...........",
+        "......22.......@@@@@...",
+        "...............@...@...",
+        "..@@@@..@@@@...@...@...",
+        "..@@@@..@@@@...@@.@@...",
+        ".......................",
+        ".......................",
+      ],
+      legend: weights(2, 4),
+      via: [[8, 4], [3, 12]],
+      goals: [[3, 22], [8, 17]],
+      rules: { turn_cost: 1, diagonals: "no-corner-cutting" },
+    },
+  },
+  {
+    name: "Textbook mistakes",
+    note: "Two textbook methods keep one price per cell, but what a turn costs depends on the way you came in.",
+    compare: true,
+    request: {
+      board: ["...#.", ".#...", "....#", "..#..", "#...."],
+      preset: "race-track",
+    },
+  },
+];

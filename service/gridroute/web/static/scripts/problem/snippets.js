@@ -1,0 +1,34 @@
+// A request as code to run elsewhere. An API key is read from the environment, never written in.
+
+const LONGEST_ARGUMENT = 100_000; // Linux refuses a single argument past 128 KiB
+
+const shellQuoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
+
+export function asCurl(url, request, needsKey) {
+  const body = JSON.stringify(request);
+  const key = needsKey ? ' -H "Authorization: Bearer $GRIDROUTE_API_KEY"' : "";
+  const command = `curl -sS ${shellQuoted(url)} -H 'Content-Type: application/json'${key}`;
+  if (body.length <= LONGEST_ARGUMENT) return `${command} -d ${shellQuoted(body)}`;
+  return `${command} --data-binary @- <<'JSON'\n${body}\nJSON\n`;
+}
+
+// The page's requests hold no true, false or null, so their JSON is Python as well.
+function pythonField([name, value]) {
+  if (name !== "board") return `    "${name}": ${JSON.stringify(value)},`;
+  return ['    "board": [', ...value.map((row) => `        ${JSON.stringify(row)},`), "    ],"].join("\n");
+}
+
+export function asPython(url, request, needsKey) {
+  const key = needsKey ? ', "Authorization": "Bearer " + os.environ["GRIDROUTE_API_KEY"]' : "";
+  return `import json
+${needsKey ? "import os\n" : ""}from urllib.request import Request, urlopen
+
+body = {
+${Object.entries(request).map(pythonField).join("\n")}
+}
+headers = {"Content-Type": "application/json"${key}}
+with urlopen(Request(${JSON.stringify(url)}, json.dumps(body).encode(), headers)) as response:
+    reply = json.load(response)
+print(reply["status"], reply["cost"])
+`;
+}

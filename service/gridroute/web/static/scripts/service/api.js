@@ -1,0 +1,50 @@
+// Calls to the service that served this page.
+
+import { apiKey, askForKey } from "./key.js";
+
+const MOST_TRIES_WHILE_BUSY = 3;
+
+/** `pointers` are the JSON pointers of the fields at fault. */
+export class ApiError extends Error {
+  constructor({ title, detail, errors = [] }) {
+    super(detail);
+    this.title = title;
+    this.pointers = errors.map((fault) => fault.pointer);
+  }
+}
+
+export const urlOf = (path) => new URL(path, document.baseURI).href;
+
+async function send(path, body, key) {
+  const headers = key ? { Authorization: `Bearer ${key}` } : {};
+  if (typeof body === "string") headers["Content-Type"] = "application/json";
+  try {
+    return await fetch(urlOf(path), { method: body ? "POST" : "GET", headers, body });
+  } catch {
+    throw new ApiError({ title: "The service did not answer", detail: "Check that it is still running." });
+  }
+}
+
+async function replyOf(response) {
+  const reply = await response.json().catch(() => null);
+  if (response.ok && reply) return reply;
+  // A proxy in front of the service has error pages of its own.
+  throw new ApiError(reply?.detail ? reply : { title: "Unexpected reply", detail: `HTTP ${response.status}.` });
+}
+
+/** GETs `path`, or POSTs `content` to it: FormData as it is, and anything else as JSON. */
+export async function call(path, content) {
+  const body = !content || content instanceof FormData ? content : JSON.stringify(content);
+  for (let tries = 1; ; ) {
+    const key = apiKey();
+    const response = await send(path, body, key);
+    if (response.status === 401) {
+      if (key === apiKey()) await askForKey();
+    } else if (response.status === 503 && tries++ < MOST_TRIES_WHILE_BUSY) {
+      const seconds = Math.min(Number(response.headers.get("Retry-After")) || 1, 5);
+      await new Promise((resume) => setTimeout(resume, seconds * 1000));
+    } else {
+      return replyOf(response);
+    }
+  }
+}
