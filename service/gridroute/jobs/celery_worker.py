@@ -1,0 +1,86 @@
+"""The Celery worker's task, and its sweep for chunks that the queue has lost.
+
+Redis delivers a message again once the visibility timeout passes, even if its chunk is still running.
+That copy finds the lease held and is dropped, so copies never pile up. Should the first worker then die,
+no message is left, and the sweep sends one when the lease lapses.
+"""
+
+import ctypes
+import logging
+import secrets
+from multiprocessing.sharedctypes import RawValue
+from typing import Any
+
+import structlog
+from celery import bootsteps, signals
+from celery.exceptions import Reject
+
+from gridroute import engine
+from gridroute.jobs.celery_queue import BROKER_ERRORS, TASK, CeleryQueue
+from gridroute.jobs.ledger import Ledger
+from gridroute.jobs.runner import Runner
+from gridroute.logs import configure_logging
+from gridroute.model.errors import GridrouteError
+from gridroute.settings import Settings
+from gridroute.store.jobs import OPEN_STATES
+
+SWEEPS_PER_LEASE = 3
+
+_log = logging.getLogger(__name__)
+
+
+def sweep(ledger: Ledger, queue: CeleryQueue) -> None:
+    """With the queue empty, any chunk that is neither finished nor held has lost its message."""
+    try:
+        is_empty = queue.is_empty()
+        for job_id in ledger.store.ids(OPEN_STATES if is_empty else ["running"]):
+            lapsed, free = ledger.reclaim(job_id)
+            if lost := free if is_empty else lapsed:
+                queue.send(job_id, lost)
+        ledger.forget_expired()
+    except (GridrouteError, *BROKER_ERRORS) as error:
+        _log.warning("Jobs are held up: %s", error)
+
+
+def _sweep_step(ledger: Ledger, queue: CeleryQueue, seconds: float) -> type:
+    class Sweep(bootsteps.StartStopStep):  # type: ignore[misc]
+        """Celery starts this again each time that it reconnects."""
+
+        timer: Any = None
+
+        def start(self, consumer: Any) -> None:
+            self.timer = consumer.timer.call_repeatedly(seconds, sweep, (ledger, queue))
+
+        def stop(self, consumer: Any) -> None:
+            if self.timer is not None:
+                self.timer.cancel()
+
+    return Sweep
+
+
+def work(ledger: Ledger, queue: CeleryQueue, settings: Settings, concurrency: int) -> None:
+    # In shared memory, since the signal comes to the parent and the chunks run in its children.
+    leaving = RawValue(ctypes.c_bool, False)
+    runner = Runner(ledger, settings, lambda: leaving.value)
+
+    def run_chunk(job_id: str, chunk: int) -> None:
+        try:
+            if not leaving.value and (claim := ledger.claim(job_id, chunk, secrets.randbits(48))):
+                runner.run(claim)
+        except GridrouteError as error:
+            _log.warning("Job %s is held up: %s", job_id, error)
+        if leaving.value:
+            raise Reject("the worker is stopping", requeue=True)
+
+    def leave(**_: Any) -> None:
+        leaving.value = True
+
+    queue.app.task(name=TASK, shared=False)(run_chunk)
+    queue.app.steps["consumer"].add(_sweep_step(ledger, queue, settings.job_lease_seconds / SWEEPS_PER_LEASE))
+    signals.worker_shutting_down.connect(leave, weak=False)
+    # With a receiver for this signal, Celery leaves logging and standard output alone.
+    signals.setup_logging.connect(lambda **_: configure_logging(), weak=False)
+    signals.worker_ready.connect(lambda **_: structlog.get_logger().info("worker ready"), weak=False)
+    engine.warm_up()
+    options = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+    queue.app.worker_main(["--quiet", "worker", f"--concurrency={concurrency}", *options])

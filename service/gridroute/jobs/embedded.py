@@ -1,0 +1,121 @@
+"""Jobs with no set-up: one of the server's workers keeps a few low-priority processes that run them.
+
+Being processes, they share no interpreter lock with requests, and a crash takes no request with it.
+"""
+
+import fcntl
+import logging
+import os
+import pickle
+import subprocess
+import sys
+from contextlib import suppress
+from threading import Event, Thread
+
+from gridroute.jobs.ledger import Ledger
+from gridroute.memory import MemoryPool
+from gridroute.model.errors import GridrouteError
+from gridroute.settings import Settings
+from gridroute.store.jobs import OPEN_STATES, Job
+
+POLL_SECONDS = 0.25
+HAND_BACK_SECONDS = 5
+
+Process = subprocess.Popen[bytes]
+_log = logging.getLogger(__name__)
+
+
+def _spawn(settings: Settings, memory: MemoryPool | None) -> Process:
+    # -P keeps the current folder off the import path.
+    command = [sys.executable, "-P", "-m", "gridroute.jobs.embedded_process"]
+    process = subprocess.Popen(
+        command, stdin=subprocess.PIPE, bufsize=0, pass_fds=[memory.file] if memory else []
+    )
+    assert process.stdin is not None
+    with suppress(BrokenPipeError):
+        process.stdin.write(pickle.dumps((settings, memory)))
+    return process
+
+
+def _reap(process: Process) -> None:
+    assert process.stdin is not None
+    process.stdin.close()
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(HAND_BACK_SECONDS)
+    process.kill()
+    process.wait()
+
+
+class EmbeddedQueue:
+    """The stored jobs are the queue, so whatever was accepted is found again after a restart."""
+
+    def __init__(self, ledger: Ledger, settings: Settings) -> None:
+        self._ledger, self._settings = ledger, settings
+        self._processes: list[Process] = []
+        self._memory: MemoryPool | None = None
+        self._lock_file: int | None = None
+        self._stopping = Event()
+        self._thread: Thread | None = None
+
+    def announce(self, job: Job) -> None:
+        """Nothing to send: the processes look for work themselves."""
+
+    def start(self, memory: MemoryPool | None) -> None:
+        self._memory = memory
+        self._stopping.clear()
+        self._thread = Thread(target=self._supervise, name="jobs", daemon=True)
+        self._thread.start()
+
+    def stop(self) -> None:
+        """Returns once the running chunks have been handed back."""
+        self._stopping.set()
+        if self._thread is not None:
+            self._thread.join()
+
+    def _supervise(self) -> None:
+        last_trouble = ""
+        while not self._stopping.is_set():
+            try:
+                self._tend()
+                last_trouble = ""
+            except (GridrouteError, OSError) as error:
+                if str(error) != last_trouble:
+                    _log.warning("Jobs are held up: %s", error)
+                last_trouble = str(error)
+            self._stopping.wait(POLL_SECONDS)
+        for process in self._processes:
+            process.terminate()
+        while self._processes:
+            _reap(self._processes.pop())
+        self._step_down()
+
+    def _tend(self) -> None:
+        if not self._is_in_charge():
+            return
+        for process in [each for each in self._processes if each.poll() is not None]:
+            self._processes.remove(process)
+            _reap(process)
+        most, store = self._settings.job_processes, self._ledger.store
+        if len(self._processes) < most:
+            jobs = filter(None, map(store.get, store.ids(OPEN_STATES)[:most]))
+            wanted = min(most, sum(len(job.unfinished()) for job in jobs))
+            while len(self._processes) < wanted:
+                self._processes.append(_spawn(self._settings, self._memory))
+        self._ledger.forget_expired()
+
+    def _is_in_charge(self) -> bool:
+        """Whoever holds the lock is, so another worker takes over when that one dies."""
+        if self._lock_file is None:
+            self._settings.data_dir.mkdir(parents=True, exist_ok=True)
+            path = self._settings.data_dir / "job-supervisor.lock"
+            self._lock_file = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
+        try:
+            fcntl.flock(self._lock_file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+        return True
+
+    def _step_down(self) -> None:
+        if self._lock_file is not None:
+            os.close(self._lock_file)
+            self._lock_file = None

@@ -1,0 +1,100 @@
+"""A process that runs chunks from the data folder, until it has been idle a while or its parent is gone."""
+
+import fcntl
+import logging
+import os
+import pickle
+import secrets
+import signal
+import sys
+from pathlib import Path
+from threading import Event, Thread
+from time import monotonic
+
+from gridroute import engine
+from gridroute.jobs.ledger import Claim, Ledger
+from gridroute.jobs.runner import Runner
+from gridroute.logs import configure_logging
+from gridroute.memory import MemoryPool
+from gridroute.model.errors import GridrouteError
+from gridroute.settings import Settings
+from gridroute.store.jobs import OPEN_STATES
+from gridroute.store.sqlite_database import Database
+from gridroute.store.sqlite_jobs import SqliteJobStore
+
+NICENESS = 10
+POLL_SECONDS = 0.05
+RETRY_SECONDS = 2
+IDLE_SECONDS = 300
+
+_log = logging.getLogger(__name__)
+
+
+class Presence:
+    """Each process locks one byte of a file, and the system unlocks it when the process dies.
+
+    So after a crash nobody has to wait for a lease to lapse.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.owner = secrets.randbits(48)
+        self._file = os.open(folder / "job-processes.lock", os.O_RDWR | os.O_CREAT, 0o666)
+        fcntl.lockf(self._file, fcntl.LOCK_EX, 1, self.owner)
+
+    def is_alive(self, owner: int) -> bool:
+        if owner == self.owner:
+            return False  # it asks only between chunks, so a lease in its own name is left over
+        try:
+            fcntl.lockf(self._file, fcntl.LOCK_SH | fcntl.LOCK_NB, 1, owner)
+        except OSError:
+            return True
+        fcntl.lockf(self._file, fcntl.LOCK_UN, 1, owner)
+        return False
+
+
+def _next_claim(ledger: Ledger, presence: Presence) -> Claim | None:
+    """The job that has waited longest goes first, so a small job is not stuck behind a large one."""
+    for job_id in ledger.store.ids(OPEN_STATES):
+        if claim := ledger.claim(job_id, None, presence.owner, presence.is_alive):
+            return claim
+    return None
+
+
+def _work(settings: Settings, memory: MemoryPool | None, leaving: Event) -> None:
+    ledger = Ledger(SqliteJobStore(Database(settings.data_dir)), settings)
+    runner, presence = Runner(ledger, settings, leaving.is_set, memory), Presence(settings.data_dir)
+    busy_at = monotonic()
+    while not leaving.is_set() and monotonic() < busy_at + IDLE_SECONDS:
+        try:
+            if claim := _next_claim(ledger, presence):
+                runner.run(claim)
+                busy_at = monotonic()
+            else:
+                leaving.wait(POLL_SECONDS)
+        except GridrouteError as error:
+            _log.warning("Jobs are held up: %s", error)
+            leaving.wait(RETRY_SECONDS)
+
+
+def main() -> None:
+    """The parent writes its settings to standard input, and holds that open for as long as it lives."""
+    settings, memory = pickle.load(sys.stdin.buffer)
+    leaving = Event()
+    configure_logging()
+
+    def watch_parent() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        leaving.set()
+
+    # A signal to the whole process group reaches the parent too, which then closes the pipe.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=watch_parent, daemon=True).start()
+    engine.warm_up()
+    # From a thread, since a handler that sets an Event can deadlock with the wait that it interrupts.
+    signal.signal(signal.SIGTERM, lambda *_: Thread(target=leaving.set).start())
+    os.nice(NICENESS)
+    _work(settings, memory, leaving)
+
+
+if __name__ == "__main__":
+    main()

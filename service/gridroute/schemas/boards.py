@@ -1,0 +1,140 @@
+"""The /v1/boards routes: their options, their replies, and a board written back as a request gives it."""
+
+import string
+from collections.abc import Callable, Iterator
+from typing import Any, ClassVar
+
+import numpy as np
+import orjson
+from marshmallow import Schema, ValidationError
+
+from gridroute.formats.options import CELL_VALUES, FORMATS, UNKNOWN_KINDS
+from gridroute.model.board import Board
+from gridroute.model.cells import OPEN, Array, Legend
+from gridroute.model.limits import Limits
+from gridroute.schemas.base import RequestSchema
+from gridroute.schemas.fields import Choice, Described, LegendField, Points, Text, Whole
+from gridroute.schemas.replies import list_of
+from gridroute.schemas.requests import BOARD_SHAPE
+
+DEFAULT_PAGE, LARGEST_PAGE = 100, 1000
+
+_KIND_SYMBOLS = np.frombuffer(b".#@", np.uint8)
+_WEIGHT_LETTERS = "".join(letter for letter in string.ascii_letters if letter not in "SGE")
+_TRUTHS = {"true": True, "1": True, "": True, "false": False, "0": False}
+
+
+class WholeText(Described):
+    def __init__(self, description: str, least: int, most: int) -> None:
+        super().__init__(description, {"type": "integer", "minimum": least, "maximum": most})
+        self.least, self.most = least, most
+
+    def read(self, value: str) -> int:
+        if value.isdecimal() and len(value) < 20 and self.least <= int(value) <= self.most:
+            return int(value)
+        raise ValidationError(f"Must be a whole number from {self.least} to {self.most}.")
+
+
+class FlagText(Described):
+    shape: ClassVar = {"type": "boolean"}
+
+    def read(self, value: str) -> bool:
+        if value.lower() not in _TRUTHS:
+            raise ValidationError("Must be true or false.")
+        return _TRUTHS[value.lower()]
+
+
+class LegendText(LegendField):
+    shape: ClassVar = {"type": "string"}
+
+    def read(self, value: str) -> Legend:
+        try:
+            return super().read(orjson.loads(value))
+        except orjson.JSONDecodeError:
+            raise ValidationError('Must be JSON, such as {"x": "wall"}, and URL-encoded.') from None
+
+
+class UploadOptionsSchema(RequestSchema):
+    format = Choice("The kind of file. Default: told from its content.", FORMATS)
+    cell_values = Choice("What numbers mean. Default walls.", CELL_VALUES)
+    legend = LegendText("What each symbol means, as JSON.")
+    threshold = WholeText("image: the darkest grey that is open. Default 128.", 0, 255)
+    invert = FlagText("image: dark is open, and light a wall.")
+    unknown = Choice("ros: what an unknown cell is. Default solid.", UNKNOWN_KINDS)
+    layer = Text("tiled: the one layer to read. Default: all.")
+    property = Text("tiled: the tile property that makes a wall. Default collides.")
+
+
+class PageOptionsSchema(RequestSchema):
+    limit = WholeText(f"Boards on a page. Default {DEFAULT_PAGE}.", 1, LARGEST_PAGE)
+    after = Text("Start after this board_id.")
+
+
+class ReadOptionsSchema(RequestSchema):
+    include = Choice("board: add `board`, `cell_values` and `legend`.", ("board",))
+
+
+class BoardSummarySchema(Schema):
+    board_id = Text("A hash of the cells, weights, marks and placement.", required=True)
+    rows = Whole("The height, in cells.", required=True)
+    cols = Whole("The width, in cells.", required=True)
+    open_cells = Whole("How many cells are neither wall nor solid.", required=True)
+    format = Choice("The kind of file that it was read from.", FORMATS, required=True)
+    resolution = Described("A ROS map's metres per cell.", {"type": "number"})
+    origin = Described("A ROS map's [x, y, yaw].", {"type": "array", "items": {"type": "number"}})
+
+
+class StoredBoardSchema(BoardSummarySchema):
+    start_marks = Points("The cells marked S.", required=True)
+    goal_marks = Points("The cells marked G or E.", required=True)
+    board = Described("If included: the cells, to be read by `cell_values` and `legend`.", BOARD_SHAPE)
+    cell_values = Choice("If included: what the numbers in `board` mean.", CELL_VALUES)
+    legend = LegendField("If included: what the symbols in `board` mean.")
+
+
+class BoardPageSchema(Schema):
+    boards = list_of("In the order of their ids.", BoardSummarySchema, required=True)
+    next = Text("The path and query of the next page. Null on the last.", required=True, allow_none=True)
+
+
+def marks_of(board: Board) -> dict[str, Any]:
+    return {"start_marks": board.start_marks, "goal_marks": board.goal_marks}
+
+
+def fields_of(board: Board, limits: Limits) -> dict[str, Any]:
+    """`board`, `cell_values` and `legend` such that reading them gives the same cells, weights and marks."""
+
+    def check_size(nbytes: int) -> None:
+        limits.check("max_reply_bytes", nbytes, "bytes in the reply")
+
+    check_size(board.rows * (board.cols + len('"",')))
+    symbols = _KIND_SYMBOLS[board.kinds]
+    for letter, marks in (("S", board.start_marks), ("G", board.goal_marks)):
+        for mark in marks:
+            symbols[mark] = ord(letter)
+    legend: dict[str, Any] = {".": "open", "#": "wall", "@": "solid"}
+    if (weights := board.weights) is not None:
+        is_weighted = (board.kinds == OPEN) & (weights != 1)
+        distinct = np.unique(weights[is_weighted])
+        if len(distinct) > len(_WEIGHT_LETTERS):
+            rows = list(_number_rows(symbols, weights, check_size))
+            return {"board": rows, "cell_values": "weights", "legend": legend | {"0": {"weight": 0}}}
+        for letter, weight in zip(_WEIGHT_LETTERS, distinct.tolist(), strict=False):
+            symbols[weights == weight] = ord(letter)
+            legend[letter] = {"weight": weight}
+    return {"board": [row.tobytes().decode() for row in symbols], "cell_values": "walls", "legend": legend}
+
+
+def _number_rows(
+    symbols: Array, weights: Array, check_size: Callable[[int], None]
+) -> Iterator[orjson.Fragment]:
+    """Written a row at a time, since a whole board of Python floats takes many times the reply's size."""
+    written = 0
+    for row_symbols, row_weights in zip(symbols, weights, strict=True):
+        cells = row_weights.tolist()
+        for col in np.flatnonzero(row_symbols != ord(".")).tolist():
+            cells[col] = chr(row_symbols[col])
+        text = orjson.dumps(cells)
+        written += len(text) + 1
+        check_size(written)
+        yield orjson.Fragment(text)

@@ -1,0 +1,184 @@
+"""Two replicas behind nginx, with Redis and Celery workers."""
+
+import os
+import signal
+import subprocess
+import sys
+
+import httpx
+import pytest
+
+from gridroute.jobs import chunks
+from gridroute.jobs.backend import open_backend
+from gridroute.jobs.celery_queue import QUEUE
+from gridroute.model.limits import Limits
+from gridroute.settings import SettingError, Settings
+from tests.support.cluster import Nginx, Redis, Worker, children_of
+from tests.support.server import BIN, Server, environment, free_port, wait_until
+from tests.support.work import (
+    SMALL_JOB,
+    assert_slow_batch_is_right,
+    ended,
+    endless_job,
+    random_board,
+    running,
+    slow_batch,
+    submit,
+    under_way,
+)
+
+QUERIES = 300
+LEASE_SECONDS = 2
+
+
+@pytest.fixture(scope="module")
+def redis(tmp_path_factory):
+    with Redis(tmp_path_factory.mktemp("redis")) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def replicas(redis):
+    with Server(redis_url=redis.url) as first, Server(redis_url=redis.url) as second:
+        yield first, second
+
+
+@pytest.fixture(scope="module")
+def http(replicas, tmp_path_factory):
+    with (
+        Nginx(tmp_path_factory.mktemp("nginx"), [replica.port for replica in replicas]) as nginx,
+        httpx.Client(base_url=nginx.url, timeout=120, trust_env=False) as client,
+    ):
+        yield client
+
+
+@pytest.fixture
+def ledger(redis):
+    redis.client.flushall()
+    return open_backend(Settings(redis_url=redis.url)).jobs
+
+
+@pytest.fixture
+def make_worker(redis, ledger, tmp_path_factory):
+    def make(**settings):
+        given = {"redis_url": redis.url, "job_lease_seconds": LEASE_SECONDS, "job_processes": 1, **settings}
+        return Worker(tmp_path_factory.mktemp("worker"), **given)
+
+    return make
+
+
+def stored(ledger, path):
+    return ledger.get(path.rpartition("/")[2])
+
+
+def test_a_board_uploaded_through_one_replica_is_solved_through_the_other(replicas):
+    first, second = (replica.http for replica in replicas)
+    board_id = first.post("/v1/boards", content="S..\n##G").json()["board_id"]
+    assert second.post("/v1/solve", json={"board_id": board_id}).json()["cost"] == 3
+    assert first.delete(f"/v1/boards/{board_id}").status_code == 204
+    assert second.post("/v1/solve", json={"board_id": board_id}).status_code == 404
+
+
+def test_nginx_spreads_requests_over_both_replicas(http, replicas):
+    for _ in range(6):
+        assert http.post(
+            "/v1/solve", json=SMALL_JOB["request"], headers={"X-Request-ID": "spread"}
+        ).is_success
+    assert all('"spread"' in replica.log_text() for replica in replicas)
+
+
+def test_nginx_passes_a_body_at_the_limit_and_refuses_a_larger_one_as_the_service_would(http):
+    body = b'{"board": ".."}'.ljust(Limits().max_body_bytes)
+    assert http.post("/v1/solve", content=body).json()["cost"] == 1
+    reply = http.post("/v1/solve", content=body + b" ")
+    assert (reply.status_code, reply.json()["code"]) == (413, "too-large")
+    assert reply.headers["Content-Type"] == "application/problem+json"
+
+
+@pytest.mark.parametrize(("live_replicas", "status"), [(1, 200), (0, 503)])
+def test_nginx_passes_over_dead_replicas(replicas, tmp_path, live_replicas, status):
+    dead_port = free_port()
+    with Nginx(tmp_path, [dead_port, replicas[0].port if live_replicas else dead_port]) as nginx:
+        for _ in range(4):
+            reply = httpx.post(f"{nginx.url}/v1/solve", json=SMALL_JOB["request"], trust_env=False)
+            assert (reply.status_code, "Retry-After" in reply.headers) == (status, status == 503)
+            assert reply.json().get("code", "overloaded") == "overloaded"
+
+
+def test_a_worker_killed_mid_job_loses_nothing(http, make_worker):
+    with make_worker():
+        path = submit(http, slow_batch(QUERIES))
+        under_way(http, path)
+    with make_worker(job_processes=2):
+        assert_slow_batch_is_right(ended(http, path), QUERIES)
+
+
+def test_with_redis_down_inline_boards_solve_and_all_recovers_when_it_returns(http, redis, make_worker):
+    by_id = {"board_id": http.post("/v1/boards", content="S.G").json()["board_id"]}
+    with make_worker():
+        path = submit(http, slow_batch(QUERIES))
+        under_way(http, path)
+        redis.kill()
+        try:
+            assert http.post("/v1/solve", json=SMALL_JOB["request"]).json()["cost"] == 900
+            assert http.get("/healthz").status_code == 200
+            refusals = [http.post("/v1/solve", json=by_id), http.post("/v1/jobs", json=SMALL_JOB)]
+            for reply in (*refusals, http.get(path), http.get("/v1/boards"), http.get("/readyz")):
+                assert (reply.status_code, reply.json()["code"]) == (503, "storage-unavailable")
+                assert "Retry-After" in reply.headers
+        finally:
+            redis.start()
+        assert http.post("/v1/solve", json=by_id).json()["cost"] == 2
+        assert_slow_batch_is_right(ended(http, path), QUERIES)
+        assert ended(http, submit(http, SMALL_JOB))["result"]["cost"] == 900
+
+
+def test_a_chunk_delivered_again_while_it_runs_is_dropped_and_sigterm_hands_it_back(
+    http, redis, ledger, make_worker
+):
+    request = endless_job()["request"] | {"queries": [{}]}
+    queue = open_backend(Settings(redis_url=redis.url)).queue
+    with make_worker(job_processes=2, job_lease_seconds=60) as worker:
+        path = submit(http, {"kind": "batch", "request": request})
+        running(http, path)
+        job = stored(ledger, path)
+        queue.send(job.job_id, [0] * 5)
+        assert ended(http, submit(http, SMALL_JOB))["state"] == "done"
+        assert queue.is_empty()
+        assert stored(ledger, path).tries == {0: 1}
+        worker.process.terminate()
+        assert worker.process.wait(60) == 0
+    job = stored(ledger, path)
+    assert (job.state, job.leases, job.tries) == ("queued", {}, {0: 0})
+    assert redis.client.llen(QUEUE) >= 1
+
+
+def test_a_chunk_that_kills_its_worker_every_time_fails_the_job(http, ledger, make_worker):
+    request = endless_job()["request"] | {"queries": [{}]}
+    with make_worker(job_tries=2) as worker:
+        path = submit(http, {"kind": "batch", "request": request})
+        for tries in (1, 2):
+            wait_until(lambda tries=tries: stored(ledger, path).tries.get(0) == tries)
+            (child,) = children_of(worker.process.pid)
+            os.kill(child, signal.SIGKILL)
+        assert "its worker died each time" in ended(http, path)["error"]["detail"]
+
+
+def test_a_job_whose_replica_died_before_queueing_it_still_runs(http, ledger, make_worker):
+    job, parts = chunks.cut("batch", {"queries": [{}, {}]}, random_board(1))
+    ledger.add(job, parts)
+    with make_worker():
+        assert ended(http, f"/v1/jobs/{job.job_id}")["state"] == "done"
+
+
+def test_a_worker_without_redis_says_what_it_needs():
+    ran = subprocess.run([BIN / "gridroute", "worker"], env=environment(), capture_output=True, text=True)
+    assert ran.returncode == 2
+    assert "GRIDROUTE_REDIS_URL" in ran.stderr
+
+
+def test_redis_without_its_extra_says_what_to_install(monkeypatch):
+    monkeypatch.delitem(sys.modules, "gridroute.jobs.celery_queue")
+    monkeypatch.setitem(sys.modules, "celery", None)
+    with pytest.raises(SettingError, match=r"needs celery.*gridroute\[redis\]"):
+        open_backend(Settings(redis_url=f"redis://127.0.0.1:{free_port()}"))

@@ -1,0 +1,163 @@
+"""Chunks run in this process, in both stores."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import orjson
+import pytest
+
+from gridroute import operations
+from gridroute.jobs import chunks
+from gridroute.jobs.runner import Runner
+from gridroute.model.errors import GridrouteError
+from gridroute.model.limits import Limits
+from gridroute.operations import Context
+from gridroute.store.jobs import Writes
+from tests.support.server import wait_until
+from tests.support.work import SMALL_JOB, endless_job, random_board, random_rows, refused
+
+ROWS = random_rows(1, side=16)
+POINTS = [[row, col] for row in range(16) for col in range(16)]
+DIRECT = {
+    "solve": operations.solve,
+    "batch": operations.batch,
+    "matrix": operations.matrix,
+    "field": operations.cost_field,
+}
+REQUESTS = {
+    "a solve": ("solve", {"preset": "race-track", "include": ["actions"], "board_id": None}),
+    "a field": ("field", {"rules": {"diagonals": "always"}, "max_cost": 9}),
+    "an empty batch": ("batch", {"queries": []}),
+    "a batch with bad queries": (
+        "batch",
+        {
+            "rules": {"turn_cost": 2},
+            "edits": [{"cell": [1, 1], "to": {"weight": 2.5}}],
+            "queries": [*({"start": point} for point in POINTS), {"goal": [99, 0]}, 7, {"gaol": [0, 0]}],
+        },
+    ),
+    "a matrix with blocked sources": (
+        "matrix",
+        {"preset": "race-track", "sources": POINTS, "targets": POINTS[::40]},
+    ),
+    "a matrix of real costs": (
+        "matrix",
+        {"rules": {"diagonals": "always"}, "sources": POINTS[:3] * 2, "targets": POINTS},
+    ),
+}
+
+
+def submit(backend, kind, request):
+    return backend.submit(kind, request, Context(Limits(), backend.boards.get)).job_id
+
+
+def run_all(backend, settings, job_id):
+    """Last chunk first, since any order must do."""
+    runner = Runner(backend.jobs, settings, is_leaving=lambda: False)
+    for chunk in reversed(backend.jobs.get(job_id).unfinished()):
+        if claim := backend.jobs.claim(job_id, chunk, owner=1):
+            runner.run(claim)
+    return backend.jobs.get(job_id)
+
+
+def result_of(backend, job):
+    return orjson.loads(b"".join(backend.result_of(job)))
+
+
+@pytest.mark.parametrize(("kind", "fields"), REQUESTS.values(), ids=REQUESTS)
+def test_the_result_is_the_direct_reply_byte_for_byte(backend, settings, kind, fields):
+    request = {"board": ROWS, **fields}
+    job = run_all(backend, settings, submit(backend, kind, request))
+    assert job.done == job.total == len(fields.get("queries", fields.get("sources", [1])))
+    assert b"".join(backend.result_of(job)) == operations.encode(DIRECT[kind](request, Context(Limits())))
+
+
+def test_a_chunk_holds_only_its_own_queries():
+    queries = [{"start": [0, number]} for number in range(250_001)]
+    job, parts = chunks.cut(
+        "batch", {"board": ROWS, "preset": "race-track", "queries": queries}, random_board(1)
+    )
+    assert orjson.loads(chunks.unpack(parts["request"])) == {"preset": "race-track"}
+    assert orjson.loads(chunks.unpack(parts["chunk:1"])) == {"queries": queries[1000:2000]}
+    assert job.chunk_count == 251
+
+
+def test_a_job_outlives_its_stored_board(backend, settings):
+    board_id = backend.boards.add(operations.validate("solve", {"board": "S.G"}, Context(Limits())), "json")[
+        0
+    ]["board_id"]
+    job_id = submit(backend, "solve", {"board_id": board_id})
+    backend.boards.delete(board_id)
+    assert result_of(backend, run_all(backend, settings, job_id))["cost"] == 2
+    with refused("not-found"):
+        submit(backend, "solve", {"board_id": board_id})
+
+
+def test_one_deadline_holds_for_all_the_chunks(backend, settings):
+    job_id = submit(backend, "batch", {"board": "..", "queries": [{}, {}], "timeout_ms": 600_000})
+    Runner(backend.jobs, settings, lambda: False).run(backend.jobs.claim(job_id, 0, owner=1))
+    assert 0 < backend.jobs.get(job_id).spent_seconds < 600
+
+    def use_up_the_time(job, _):
+        job.spent_seconds = 600
+        return Writes()
+
+    backend.jobs.store.change(job_id, use_up_the_time)
+    first, second = result_of(backend, run_all(backend, settings, job_id))["results"]
+    assert (first["cost"], second["error"]["code"]) == (1, "time-limit")
+
+
+def test_a_search_that_gives_up_fails_the_job_with_its_error(backend, settings):
+    request = endless_job()["request"] | {"timeout_ms": 50}
+    del request["queries"]
+    job = run_all(backend, settings, submit(backend, "solve", request))
+    assert (job.state, job.error["code"]) == ("failed", "time-limit")
+
+
+def test_a_batch_job_may_give_more_than_one_reply_can_hold(backend, settings):
+    job_id = submit(backend, "batch", {"board": "..", "queries": [{}] * 50})
+    job = run_all(backend, replace(settings, limits=Limits(max_reply_bytes=1000)), job_id)
+    assert [result["cost"] for result in result_of(backend, job)["results"]] == [1] * 50
+
+
+def test_results_that_do_not_fit_in_the_store_fail_the_job(backend, make_backend, settings):
+    job_id = submit(backend, **SMALL_JOB)
+    job = run_all(make_backend(max_job_store_bytes=backend.jobs.store.used_bytes()), settings, job_id)
+    assert (job.state, job.error["code"]) == ("failed", "storage-full")
+
+
+def test_a_fault_of_ours_fails_the_job_without_a_trace(backend, settings, monkeypatch):
+    job_id = submit(backend, **SMALL_JOB)
+    monkeypatch.setattr(chunks, "answer", lambda *_: 1 / 0)
+    error = run_all(backend, settings, job_id).error
+    assert error["code"] == "internal"
+    assert job_id in error["detail"]
+    assert "division" not in error["detail"]
+
+
+def test_a_result_is_held_through_an_outage(backend, settings, monkeypatch):
+    job_id, finish = submit(backend, **SMALL_JOB), backend.jobs.finish
+
+    def fail_once(*_):
+        monkeypatch.setattr(backend.jobs, "finish", finish)
+        raise GridrouteError("storage-unavailable", "down")
+
+    monkeypatch.setattr(backend.jobs, "finish", fail_once)
+    assert result_of(backend, run_all(backend, settings, job_id))["cost"] == 900
+
+
+@pytest.mark.parametrize(("stop_by", "state"), [("cancelling", "cancelled"), ("leaving", "queued")])
+def test_a_running_search_keeps_its_lease_until_it_is_stopped(backend, settings, stop_by, state):
+    job_id, leaving = submit(backend, **endless_job()), []
+    claim = backend.jobs.claim(job_id, 0, owner=1)
+    with ThreadPoolExecutor(1) as pool:
+        run = pool.submit(Runner(backend.jobs, settings, lambda: bool(leaving)).run, claim)
+        try:
+            wait_until(lambda: backend.jobs.get(job_id).leases[0].until > claim.job.leases[0].until)
+            if stop_by == "cancelling":
+                backend.jobs.cancel(job_id)
+                run.result(60)
+        finally:
+            leaving.append(True)
+    job = backend.jobs.get(job_id)
+    assert (job.state, job.done, job.leases, sum(job.tries.values())) == (state, 0, {}, 0)

@@ -1,0 +1,113 @@
+"""Redis, nginx and `gridroute worker` as real processes on loopback."""
+
+import os
+import signal
+import socket
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+
+import redis
+
+from tests.support.needs import ROOT, program
+from tests.support.server import BIN, START_SECONDS, environment, free_port, wait_until
+
+
+def children_of(pid):
+    found = subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, text=True)
+    return sorted(map(int, found.stdout.split()))
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+class Program:
+    """Runs in a process group of its own, until the `with` block ends."""
+
+    def __init__(self, command, folder, env=None):
+        folder.mkdir(parents=True, exist_ok=True)
+        self._command, self._folder, self._env = list(map(str, command)), folder, env
+
+    def start(self):
+        with (self._folder / "log").open("wb") as log:
+            self.process = subprocess.Popen(
+                self._command, cwd=self._folder, env=self._env, stdout=log, stderr=log, process_group=0
+            )
+        try:
+            wait_until(self._has_started, START_SECONDS)
+        except BaseException:
+            self.kill()
+            raise
+        return self
+
+    def _has_started(self):
+        assert self.process.poll() is None, f"{self._command[0]} stopped:\n{self.log_text()}"
+        return self.is_up()
+
+    def is_up(self):
+        raise NotImplementedError
+
+    def log_text(self):
+        return (self._folder / "log").read_text()
+
+    def kill(self):
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()
+
+
+class Redis(Program):
+    def __init__(self, folder):
+        port = free_port()
+        self.url = f"redis://127.0.0.1:{port}/0"
+        self.client = redis.Redis.from_url(self.url)
+        options = ["--bind", "127.0.0.1", "--port", port, "--appendonly", "yes", "--save", ""]
+        super().__init__([program("redis-server"), *options], folder)
+
+    def is_up(self):
+        with suppress(redis.ConnectionError):
+            return self.client.ping()
+
+
+class Worker(Program):
+    def __init__(self, folder, **settings):
+        super().__init__([BIN / "gridroute", "worker"], folder, environment(**settings))
+
+    def is_up(self):
+        return "worker ready" in self.log_text()
+
+
+class Nginx(Program):
+    """The shipped configuration, with only its addresses changed."""
+
+    def __init__(self, folder, replica_ports):
+        self._port = free_port()
+        self.url = f"http://127.0.0.1:{self._port}"
+        super().__init__([program("nginx"), "-p", folder, "-c", "nginx.conf", "-e", "stderr"], folder)
+        site = (ROOT / "deploy" / "nginx.conf").read_text()
+        addresses = {f"replica-{number}:8000": port for number, port in enumerate(replica_ports, 1)}
+        for shipped, port in addresses.items():
+            assert shipped in site
+            site = site.replace(shipped, f"127.0.0.1:{port}")
+        assert "listen 8080;" in site
+        site = site.replace("listen 8080;", f"listen 127.0.0.1:{self._port};")
+        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        folders = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
+        (folder / "nginx.conf").write_text(
+            "daemon off; master_process off; pid nginx.pid; events {}\n"
+            f"http {{ access_log off; {folders}\n{site} }}"
+        )
+
+    def is_up(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self._port)) == 0

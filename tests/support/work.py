@@ -1,0 +1,90 @@
+"""Boards and jobs for the tests of storage."""
+
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+
+from gridroute.model.board import Board
+from gridroute.model.errors import GridrouteError
+from tests.support.server import wait_until
+
+SMALL_JOB = {"kind": "solve", "request": {"board": [[0, 0, 0]] * 3, "preset": "race-track"}}
+
+
+def random_board(seed, side=20):
+    return Board(np.random.default_rng(seed).integers(0, 3, (side, side), np.uint8))
+
+
+def random_rows(seed, side, walls=0.2):
+    """The corners are open."""
+    cells = np.where(np.random.default_rng(seed).random((side, side)) < walls, "#", ".")
+    cells[:2, :2] = cells[-2:, -2:] = "."
+    return ["".join(row) for row in cells]
+
+
+def assert_same_board(board, other):
+    assert np.array_equal(board.kinds, other.kinds)
+    assert np.array_equal(board.weights, other.weights)
+    assert (board.start_marks, board.goal_marks) == (other.start_marks, other.goal_marks)
+
+
+@contextmanager
+def refused(code, mentioning=None):
+    with pytest.raises(GridrouteError, match=mentioning) as caught:
+        yield
+    assert caught.value.code == code
+
+
+def slow_batch(queries, side=400):
+    """Each query searches most of an open board. Query n costs 2 * (side - 1) - n % side."""
+    request = {
+        "board": ["." * side] * side,
+        "algorithm": "dijkstra",
+        "path_format": "none",
+        "queries": [{"start": [0, number % side]} for number in range(queries)],
+    }
+    return {"kind": "batch", "request": request}
+
+
+def assert_slow_batch_is_right(job, queries, side=400):
+    assert (job["state"], job["progress"]) == ("done", {"done": queries, "total": queries})
+    costs = [result["cost"] for result in job["result"]["results"]]
+    assert costs == [2 * (side - 1) - number % side for number in range(queries)]
+
+
+def endless_job():
+    """Each chunk takes far longer than any test waits: every query crosses the board a thousand times."""
+    job = slow_batch(5000, side=1000)
+    job["request"]["via"] = [[999, 0], [0, 999]] * 500
+    return job
+
+
+def submit(http, job):
+    """The job's path."""
+    reply = http.post("/v1/jobs", json=job)
+    assert reply.status_code == 202, reply.text
+    return reply.headers["Location"]
+
+
+def wait_for(http, path, condition):
+    def job_if_ready():
+        job = http.get(path).json()
+        return "state" in job and condition(job) and job
+
+    return wait_until(job_if_ready, 180)
+
+
+def running(http, path):
+    return wait_for(http, path, lambda job: job["state"] == "running")
+
+
+def under_way(http, path):
+    """Some chunks are stored, and some are not."""
+    job = wait_for(http, path, lambda job: job["progress"]["done"] > 0)
+    assert job["state"] == "running"
+    return job
+
+
+def ended(http, path):
+    return wait_for(http, path, lambda job: job["state"] not in ("queued", "running"))
