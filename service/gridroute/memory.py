@@ -87,7 +87,7 @@ class Share:
     def take(self, nbytes: int) -> None:
         """Waits a while for others to finish, and then raises Overloaded."""
         give_up = monotonic() + self._pool.wait_seconds
-        while not self._try_take(nbytes):
+        while not self.try_take(nbytes):
             if monotonic() > give_up:
                 raise Overloaded(f"Other searches hold the memory ({setting_name('memory_budget_bytes')}).")
             sleep(POLL_SECONDS)
@@ -100,7 +100,7 @@ class Share:
         if self._held:
             self.give_back(self._held)
 
-    def _try_take(self, nbytes: int) -> bool:
+    def try_take(self, nbytes: int) -> bool:
         with self._lock:
             # Claim first and look afterwards: of two that race, at least one sees the other's claim.
             self._hold(self._held + nbytes)

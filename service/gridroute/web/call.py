@@ -49,11 +49,11 @@ class Call:
             self.body = read_body(self.environ, context.limits, ticket.join_long_lane)
             ticket.start()
             if len(self.body) > SMALL_BODY_BYTES:
-                ticket.memory.take(len(self.body) * PARSED_BYTES_PER_BYTE)
+                ticket.take(len(self.body) * PARSED_BYTES_PER_BYTE)
         except BaseException:
             ticket.__exit__()
             raise
-        context.shared_memory, context.on_pause = ticket.memory, ticket.on_pause
+        context.shared_memory, context.on_pause = ticket, ticket.on_pause
         context.started = monotonic()
         return ticket
 

@@ -16,6 +16,7 @@ from gridroute.web.tally import Tally
 SHORT_SLOTS = 4
 SHORT_QUEUE = 96
 SHORT_SECONDS = 0.1
+SHORT_WAIT_SECONDS = 10  # a burst is served late rather than refused
 OTHER_REQUESTS = 32  # room for those that take no slot, such as polls of a job
 
 # The columns of the guard's tally.
@@ -95,15 +96,15 @@ class Guard:
         processes = rows + 2 * settings.job_processes
         self.memory = MemoryPool(settings.memory_budget_bytes, wait_seconds, processes)
         self.door = Door(most_requests(settings), "Too many requests are in progress.")
-        self.short = Lane(SHORT_SLOTS, SHORT_QUEUE, wait_seconds, self.tally)
+        self.short = Lane(SHORT_SLOTS, SHORT_QUEUE, SHORT_WAIT_SECONDS, self.tally)
         self.long = Lane(settings.max_searches, settings.max_queue, wait_seconds, self.tally)
 
 
 class Ticket:
-    """One request's way through the lanes. Leaving the `with` block gives back all that it holds."""
+    """One request's way through the lanes, and its SharedMemory. Leaving `with` gives back all it holds."""
 
     def __init__(self, guard: Guard) -> None:
-        self.memory = Share(guard.memory)
+        self._memory = Share(guard.memory)
         self._guard = guard
         self._lane: Lane | None = None
         self._started: float | None = None
@@ -137,12 +138,20 @@ class Ticket:
         if started is None or monotonic() - started > SHORT_SECONDS:
             self.move_to_long_lane()
 
+    def take(self, nbytes: int) -> None:
+        if not self._memory.try_take(nbytes):
+            self.move_to_long_lane()  # nobody waits in a short slot
+            self._memory.take(nbytes)
+
+    def give_back(self, nbytes: int) -> None:
+        self._memory.give_back(nbytes)
+
     def __enter__(self) -> None:
         pass
 
     def __exit__(self, *_: object) -> None:
         self._leave()
-        self.memory.close()
+        self._memory.close()
 
     def _join(self, lane: Lane) -> Lane:
         lane.door.enter()

@@ -72,7 +72,7 @@ def _hooks(service: Service) -> dict[str, Any]:
 
     def post_worker_init(worker: Any) -> None:
         service.become_worker(worker.tally_row)
-        service.backend.start_jobs()
+        service.backend.start_jobs(service.guard.memory)
 
     def worker_exit(arbiter: Any, worker: Any) -> None:
         service.backend.stop_jobs()

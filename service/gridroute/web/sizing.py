@@ -12,10 +12,13 @@ LEAST_BUDGET_BYTES = 64 * MIB
 
 def sized(settings: Settings, cores: int, memory: int) -> Settings:
     """The settings with every default that follows the machine filled in."""
-    workers = settings.workers or max(1, min(cores, memory // (4 * WORKER_BYTES)))
+    most_processes = max(1, memory // (4 * WORKER_BYTES))
+    workers = settings.workers or min(cores, most_processes)
+    job_processes = min(settings.job_processes, most_processes)
     cache_bytes = min(settings.board_cache_bytes, memory // (8 * workers))
-    # An embedded job process takes its searches' memory from the budget too.
     spare = memory * 9 // 10 - WORKER_BYTES - workers * (WORKER_BYTES + cache_bytes)
+    if settings.redis_url is None:
+        spare -= job_processes * WORKER_BYTES
     budget = settings.memory_budget_bytes or max(spare, LEAST_BUDGET_BYTES)
     return replace(
         settings,
@@ -23,6 +26,7 @@ def sized(settings: Settings, cores: int, memory: int) -> Settings:
         limits=replace(settings.limits, max_search_bytes=min(settings.limits.max_search_bytes, budget)),
         board_cache_bytes=cache_bytes,
         workers=workers,
+        job_processes=job_processes,
         # At least two, since connections do not spread evenly over the workers.
         max_searches=settings.max_searches or max(2, math.ceil(cores / workers)),
         memory_budget_bytes=budget,

@@ -1,0 +1,103 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import pytest
+
+from gridroute.memory import Overloaded, Share
+from gridroute.model.limits import MIB
+from gridroute.web import guard as guard_module
+from gridroute.web.body import SMALL_BODY_BYTES
+from gridroute.web.guard import RUNNING, WAITING, Ticket, most_requests
+from tests.support.load import SMALL, SMALL_COST, endless
+from tests.support.server import wait_until
+
+LARGE = {"board": ["." * 1000] * (SMALL_BODY_BYTES // 1000 + 1)}
+
+
+def long_slot(client):
+    ticket = Ticket(client.application.service.guard)
+    ticket.move_to_long_lane()
+    return ticket
+
+
+def assert_overloaded(reply):
+    assert (reply.status_code, reply.json["code"], reply.headers["Retry-After"]) == (503, "overloaded", "1")
+
+
+def test_a_large_request_needs_one_of_max_searches_slots(make_client):
+    client = make_client(max_searches=2, max_queue=0)
+    with long_slot(client):
+        assert client.post("/v1/solve", json=LARGE).status_code == 200
+        with long_slot(client):
+            assert_overloaded(client.post("/v1/solve", json=LARGE))
+
+
+def test_a_small_request_passes_the_large_ones(make_client, monkeypatch):
+    monkeypatch.setattr(guard_module, "SHORT_SECONDS", 60)
+    client = make_client(max_searches=1, max_queue=0)
+    with long_slot(client):
+        assert client.post("/v1/solve", json=SMALL).json["cost"] == SMALL_COST
+
+
+def test_a_small_request_that_searches_for_long_counts_as_large(make_client):
+    client = make_client(max_searches=1, max_queue=0)
+    with long_slot(client):
+        assert_overloaded(client.post("/v1/matrix", json=endless(60_000)))
+
+
+def test_a_batch_is_refused_as_a_whole(make_client, monkeypatch):
+    monkeypatch.setattr(guard_module, "SHORT_SECONDS", -1)
+    client = make_client(max_searches=1, max_queue=0)
+    with long_slot(client):
+        assert_overloaded(client.post("/v1/batch", json={**SMALL, "queries": [{}] * 100}))
+
+
+def test_the_queue_holds_max_queue_requests_until_a_slot_is_free(make_client):
+    client = make_client(max_searches=1, max_queue=2, max_queue_ms=60_000)
+    tally = client.application.service.guard.tally
+    with ThreadPoolExecutor() as threads:
+        with long_slot(client):
+            queued = [threads.submit(client.post, "/v1/solve", json=LARGE) for _ in range(2)]
+            wait_until(lambda: tally.total(WAITING) == 2)
+            assert_overloaded(client.post("/v1/solve", json=LARGE))
+        assert [each.result().status_code for each in queued] == [200, 200]
+    assert tally.total(RUNNING) == tally.total(WAITING) == 0
+
+
+def test_nobody_waits_longer_than_max_queue_ms(make_client):
+    client = make_client(max_searches=1, max_queue_ms=20)
+    with long_slot(client):
+        assert_overloaded(client.post("/v1/solve", json=LARGE))
+
+
+def test_a_refused_request_gives_its_slot_and_memory_back(make_client):
+    client = make_client(max_searches=1, max_queue=0, max_body_bytes=MIB)
+    for body in (b"{" * MIB, b" " * (MIB + 1)):
+        assert client.post("/v1/solve", data=body).status_code in (400, 413)
+    assert client.application.service.guard.memory.reserved_bytes() == 0
+    with long_slot(client), pytest.raises(Overloaded):
+        long_slot(client)
+
+
+def test_a_large_search_is_refused_while_others_hold_the_memory_and_a_small_one_is_not(make_client):
+    client = make_client(memory_budget_bytes=512 * MIB, max_queue_ms=20)
+    other = Share(client.application.service.guard.memory)
+    body = {
+        "board": ["." * 450] * 450,
+        "rules": {"turn_cost": 0.5, "diagonals": "always"},
+        "algorithm": "dijkstra",
+    }
+    other.take(512 * MIB)
+    assert_overloaded(client.post("/v1/solve", json=body))
+    assert client.post("/v1/solve", json=SMALL).status_code == 200
+    other.close()
+    assert client.post("/v1/solve", json=body).status_code == 200
+
+
+def test_the_health_check_passes_a_worker_that_is_full(client):
+    service = client.application.service
+    with ExitStack() as requests:
+        for _ in range(most_requests(service.settings)):
+            requests.enter_context(service.guard.door)
+        assert_overloaded(client.get("/v1/presets"))
+        assert client.get("/healthz").status_code == 200
