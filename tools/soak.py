@@ -1,6 +1,6 @@
 """`make soak`: mixed requests at twice a server's capacity, on loopback, while one of its workers is killed.
 
-Every reply is checked. It fails on a wrong reply, on a request lost away from the kill, or if memory keeps growing.
+Every reply is checked. It fails on a wrong one, a request lost apart from the kill, or growing memory.
 """
 
 import argparse

@@ -104,12 +104,12 @@ def route(
     entry["responses"] = {str(status): _response(responses[status]) for status in sorted(responses)}
 
     def register(view: View) -> View:
-        @blueprint.doc(operationId=view.__name__, **entry)
         @wraps(view)
         def with_call(**path_parameters: str) -> Response:
             return view(request.environ[ENVIRON_KEY], **path_parameters)
 
-        blueprint.add_url_rule(path, view_func=with_call, methods=[method])
+        documented = blueprint.doc(operationId=view.__name__, **entry)(with_call)
+        blueprint.add_url_rule(path, view_func=documented, methods=[method])
         return view
 
     return register

@@ -7,6 +7,7 @@ from typing import Any
 import orjson
 import yaml
 from apispec.ext.marshmallow import MarshmallowPlugin
+from apispec.ext.marshmallow.openapi import OpenAPIConverter
 from flask import Flask
 from flask_smorest import Api
 
@@ -44,7 +45,7 @@ def _or_null(shape: dict[str, Any]) -> dict[str, Any]:
     return {union: [*shape.get(union, [shape]), {"type": "null"}]}
 
 
-class _Converter(MarshmallowPlugin.Converter):  # type: ignore[misc,name-defined]
+class _Converter(OpenAPIConverter):
     def field2property(self, field: Any) -> Any:
         if not isinstance(field, Described):
             return super().field2property(field)
@@ -52,7 +53,7 @@ class _Converter(MarshmallowPlugin.Converter):  # type: ignore[misc,name-defined
         return {"description": field.metadata["description"], **shape}
 
     def schema2jsonschema(self, schema: Any) -> Any:
-        described = super().schema2jsonschema(schema)
+        described = super().schema2jsonschema(schema)  # type: ignore[no-untyped-call]
         described.pop("additionalProperties", None)  # a reply may gain fields
         return described | ({"additionalProperties": False} if isinstance(schema, RequestSchema) else {})
 
