@@ -1,8 +1,9 @@
 """The time and memory that a request may spend."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from time import monotonic
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from gridroute.model.errors import GridrouteError
 
@@ -16,7 +17,8 @@ class SharedMemory(Protocol):
     def give_back(self, nbytes: int) -> None: ...
 
 
-class Budget(NamedTuple):
+@dataclass(slots=True)
+class Budget:
     deadline: float  # on the clock of time.monotonic
     search_bytes: int
     reply_bytes: int
@@ -34,7 +36,8 @@ class Budget(NamedTuple):
         if self.on_pause is not None:
             self.on_pause()
 
-    def share(self, ways: int) -> "Budget":
-        """An even share of the time that is left."""
-        now = monotonic()
-        return self._replace(deadline=now + (self.deadline - now) / ways)
+    def shares(self, ways: int) -> Iterator["Budget"]:
+        """Even shares of the time left and of the reply. Each share's time starts when it is taken."""
+        seconds = (self.deadline - monotonic()) / ways
+        for _ in range(ways):
+            yield replace(self, deadline=monotonic() + seconds, reply_bytes=self.reply_bytes // ways)

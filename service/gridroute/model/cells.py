@@ -18,6 +18,9 @@ NORTH, EAST, SOUTH, WEST = 0, 2, 4, 6
 WAIT = FREE = 8
 ROW_STEP = np.array([-1, -1, 0, 1, 1, 1, 0, -1, 0])
 COL_STEP = np.array([0, 1, 1, 1, 0, -1, -1, -1, 0])
+# By (row step + 1, column step + 1)
+HEADING_BY_STEP = np.zeros((3, 3), np.uint8)
+HEADING_BY_STEP[ROW_STEP + 1, COL_STEP + 1] = np.arange(9)
 
 # Right angles between two headings. Turning from or into a free heading costs nothing.
 QUARTER_TURNS = np.zeros((9, 9))

@@ -2,13 +2,18 @@
 
 from dataclasses import dataclass
 
-from gridroute.model.errors import GridrouteError
+from gridroute.model.errors import Fault, GridrouteError
 
 MIB = 1 << 20
 
 
 def setting_name(field: str) -> str:
     return f"GRIDROUTE_{field.upper()}"
+
+
+def too_large(field: str, limit: int, amount: int, what: str, pointer: str | None = None) -> GridrouteError:
+    detail = f"Too many {what}: {amount:,}, and the limit is {limit:,} ({setting_name(field)})."
+    return GridrouteError("too-large", detail, [] if pointer is None else [Fault(pointer, detail)])
 
 
 @dataclass(frozen=True)
@@ -31,9 +36,5 @@ class Limits:
     def check(self, field: str, amount: int, what: str, pointer: str | None = None) -> None:
         """Refuse an `amount` of `what` (such as "cells") that is past the limit `field`."""
         limit = getattr(self, field)
-        if amount <= limit:
-            return
-        detail = f"Too many {what}: {amount:,}, and the limit is {limit:,} ({setting_name(field)})."
-        if pointer is None:
-            raise GridrouteError("too-large", detail)
-        raise GridrouteError.at(pointer, "too-large", detail)
+        if amount > limit:
+            raise too_large(field, limit, amount, what, pointer)

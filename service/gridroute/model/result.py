@@ -9,7 +9,7 @@ import numpy as np
 from gridroute.model.cells import Array
 
 NO_POINTS = np.empty((0, 2), np.int64)
-_OPTIONAL = ("reason", "claimed_cost", "breakdown", "actions", "explored_truncated")
+_OPTIONAL = ("reason", "breakdown", "actions", "explored_truncated")
 
 
 @dataclass(eq=False)
@@ -71,6 +71,8 @@ def reply_of(result: Result) -> dict[str, Any]:
         "algorithm": result.algorithm,
         "optimal": result.optimal,
     }
+    if not result.optimal:
+        reply["claimed_cost"] = result.claimed_cost
     for name in _OPTIONAL:
         if (value := getattr(result, name)) is not None:
             reply[name] = value

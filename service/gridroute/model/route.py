@@ -9,7 +9,7 @@ import numpy as np
 from gridroute.model.cells import FREE, HEADINGS, QUARTER_TURNS, WAIT, Array
 from gridroute.model.errors import GridrouteError
 from gridroute.model.problem import Problem
-from gridroute.model.rules import ALWAYS_DAY
+from gridroute.model.rules import ALWAYS_DAY, Rules
 from gridroute.model.terrain import Terrain
 
 GREATEST_EXACT_COST = 2**53
@@ -21,6 +21,14 @@ def cost_overflow() -> GridrouteError:
     return GridrouteError(
         "cost-overflow", "The cost is past 2^53, where JSON numbers stop being exact. Scale the costs down."
     )
+
+
+def charges_are_whole(rules: Rules, terrain: Terrain) -> bool:
+    """Whether every route's cost is sure to be a whole number, start_cost aside."""
+    charges = [rules.step_cost, rules.turn_cost, rules.break_cost, rules.wait_cost]
+    if rules.diagonals != "never":
+        charges += [rules.diagonal_cost, rules.turn_cost / 2]
+    return terrain.weight_range.whole and all(charge.is_integer() for charge in charges)
 
 
 def _total(charges: Array) -> int | float:

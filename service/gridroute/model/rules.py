@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 DIAGONALS = ("never", "no-corner-cutting", "corner-cutting", "always")
 MOST_CYCLE_TICKS = 1000
+# As max_breaks: a search need not count breaks. No search could hold a route that makes this many.
+UNLIMITED = 2**31 - 1
 
 
 class Cycle(NamedTuple):

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
 
-from gridroute.model.cells import COL_STEP, OPEN, ROW_STEP, SOLID, Array, Point
+from gridroute.model.cells import COL_STEP, OPEN, ROW_STEP, SOLID, WALL, Array, Point
 
 MOST_SPARES = 4
 _spares_lock = Lock()
@@ -122,6 +122,10 @@ class Terrain:
         if name not in self._derived:
             self._derived[name] = make(self)
         return self._derived[name]
+
+    @cached_property
+    def walls(self) -> int:
+        return int(np.count_nonzero(self.kinds == WALL))
 
     @property
     def nbytes(self) -> int:

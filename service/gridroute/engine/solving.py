@@ -1,0 +1,104 @@
+"""One route."""
+
+from collections.abc import Callable
+
+from gridroute.engine.choosing import attempts, choose
+from gridroute.engine.describing import describe
+from gridroute.model.budget import Budget
+from gridroute.model.cells import FREE, KIND_NAMES, OPEN, WALL, Point
+from gridroute.model.errors import GridrouteError
+from gridroute.model.problem import Problem
+from gridroute.model.result import Result
+from gridroute.model.route import Route
+from gridroute.model.terrain import Terrain
+from gridroute.solvers import reach
+from gridroute.solvers.parts import BYTES_PER_TICK
+from gridroute.solvers.search import Search
+from gridroute.solvers.solver import Solver
+
+# A search that has gone on longer than a straight run would first looks for a pocket this large.
+FIRST_POCKET_CELLS = 512
+# From then on the looking stays a small share of the searching.
+STATES_PER_POCKET_CELL = 16
+
+Outcome = tuple[Solver, Route | None, float | None]
+
+
+def check_start(problem: Problem, terrain: Terrain) -> None:
+    kind, size = terrain.kinds[terrain.index(problem.start)], problem.rules.agent_size
+    if kind != OPEN:
+        why = f"is {'a wall' if kind == WALL else KIND_NAMES[kind]}"
+        if size > 1:
+            why = "has no room for the agent: all that it covers must be open and on the board"
+        detail = f"The start {list(problem.start)} {why}. Give another start."
+        raise GridrouteError.at("/start", "start-blocked", detail)
+
+
+def check(problem: Problem) -> None:
+    """Refuse what `solve` would refuse before it searches."""
+    with problem.board.prepared(problem.edits, problem.rules.agent_size) as terrain:
+        choose(problem, terrain)
+        check_start(problem, terrain)
+
+
+def _can_enter(problem: Problem, terrain: Terrain, points: tuple[Point, ...]) -> tuple[Point, ...]:
+    worst = WALL if problem.rules.max_breaks else OPEN
+    return tuple(point for point in points if terrain.kinds[terrain.index(point)] <= worst)
+
+
+def _pocket_watch(problem: Problem, search: Search) -> Callable[[int], bool]:
+    next_look = 0
+
+    def is_hopeless(expanded: int) -> bool:
+        nonlocal next_look
+        if expanded < next_look:
+            return False
+        next_look = 4 * expanded
+        cells = max(FIRST_POCKET_CELLS, expanded // STATES_PER_POCKET_CELL // (1 + len(problem.via)))
+        return reach.is_walled_in(problem, search.terrain, search.budget, cells)
+
+    return is_hopeless
+
+
+def _find(problem: Problem, search: Search, chosen: Solver) -> Outcome:
+    terrain = search.terrain
+    if not chosen.textbook:
+        (row, col), (goal_row, goal_col) = problem.start, problem.goals[0]
+        search.pause_after(1024 + 2 * (abs(goal_row - row) + abs(goal_col - col)))
+        search.is_hopeless = _pocket_watch(problem, search)
+    for attempt in (problem,) if chosen.textbook else attempts(problem):
+        solver = chosen if attempt is problem else choose(attempt, terrain)
+        found = solver.find(attempt, search)
+        search.release()
+        if found is None:
+            break
+        search.charge(BYTES_PER_TICK * len(found.ticks))
+        route = Route(problem, terrain, found.ticks)
+        if route.breaks <= problem.rules.max_breaks:
+            return solver, route, found.claimed_cost
+    return solver, None, None
+
+
+def solve_on(problem: Problem, terrain: Terrain, budget: Budget) -> Result:
+    """`terrain` is the problem's board, prepared."""
+    solver = choose(problem, terrain)
+    check_start(problem, terrain)
+    budget.check()
+    goals = _can_enter(problem, terrain, problem.goals)
+    route, claimed_cost, reason = None, None, "no-route" if goals else "goal-blocked"
+    with Search(terrain, budget, lists_cells="explored" in problem.include) as search:
+        if goals and _can_enter(problem, terrain, problem.via) == problem.via:
+            open_problem = problem if goals == problem.goals else problem._replace(goals=goals)
+            solver, route, claimed_cost = _find(open_problem, search, solver)
+        if route is not None:
+            return describe(problem, search, solver, route, claimed_cost=claimed_cost)
+        if problem.accept_nearest:
+            nearest = reach.nearest_open_cells(problem, terrain, budget)
+            fallback = problem._replace(goals=nearest, goal_heading=FREE)
+            solver, route, _ = _find(fallback, search, solver)
+        return describe(problem, search, solver, route, reason)
+
+
+def solve(problem: Problem, budget: Budget) -> Result:
+    with problem.board.prepared(problem.edits, problem.rules.agent_size) as terrain:
+        return solve_on(problem, terrain, budget)

@@ -1,0 +1,41 @@
+"""Loading every kernel before the first request needs it."""
+
+import math
+
+import numpy as np
+
+from gridroute.engine.choosing import able_solvers
+from gridroute.engine.solving import solve
+from gridroute.engine.sweeping import cost_field
+from gridroute.model.board import Board
+from gridroute.model.budget import Budget
+from gridroute.model.cells import SOLID, WALL
+from gridroute.model.limits import Limits
+from gridroute.model.problem import Problem
+from gridroute.model.rules import Cycle, Rules
+
+_RULES = (
+    Rules(turn_cost=5.0),
+    Rules(diagonals="no-corner-cutting"),
+    Rules(),
+    Rules(max_breaks=1, cycle=Cycle(1, 1)),
+    Rules(max_breaks=300),  # dominance-bfs is compiled apart for counts that do not fit a byte
+)
+
+
+def warm_up() -> None:
+    """Compile each kernel, or load it from the cache. The board is large enough to make queues grow."""
+    kinds = np.zeros((100, 100), np.uint8)
+    kinds[1::2, 1::2] = WALL
+    kinds[-1, -1] = SOLID
+    board, limits = Board(kinds), Limits()
+    budget = Budget(math.inf, limits.max_search_bytes, limits.max_reply_bytes)
+    for rules in _RULES:
+        problem = Problem(board, rules, start=(0, 0), goals=((98, 98),))
+        for solver in able_solvers(problem, board.terrain):
+            # The inexact ones would take long over a large board's ties.
+            small = Board(kinds[:3, :3]) if not solver.exact else None
+            trip = problem if small is None else problem._replace(board=small, goals=((2, 2),))
+            solve(trip._replace(algorithm=solver.name), budget)
+        solve(problem._replace(goals=((99, 99),), accept_nearest=True), budget)
+        cost_field(problem, math.inf, budget)

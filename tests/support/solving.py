@@ -1,0 +1,159 @@
+"""Random requests, and holding the product's answers to the oracle."""
+
+from textwrap import dedent
+
+import orjson
+import pytest
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+
+import gridroute
+from gridroute import operations
+from gridroute.model.limits import Limits
+from gridroute.solvers import SOLVERS
+from tests.support.oracle import NAMES, Oracle
+
+EXACT = ["auto", *(name for name, solver in SOLVERS.items() if solver.exact)]
+WEIGHTS = {"a": 2, "b": 9, "c": 255, "d": 0.25, "e": 0, "f": 1000.5}
+LEGEND = {symbol: {"weight": weight} for symbol, weight in WEIGHTS.items()}
+DIAGONALS = ["no-corner-cutting", "corner-cutting", "always"]
+
+# Hypothesis favours small and plain choices, which suits single rules. A seeded generator mixes them better.
+randoms = st.randoms(use_true_random=True)
+
+
+def seeded(examples):
+    return settings(
+        max_examples=examples,
+        derandomize=True,
+        deadline=None,
+        database=None,
+        suppress_health_check=list(HealthCheck),
+    )
+
+
+def solve(drawing, **fields):
+    return gridroute.solve(dedent(drawing) if isinstance(drawing, str) else drawing, **fields)
+
+
+def call(operation, body, threads=1, **limits):
+    """An operation's reply, as a caller would parse it."""
+    context = operations.Context(Limits(**limits), threads=threads)
+    return orjson.loads(operations.encode(operation(body, context)))
+
+
+def refusal(function, *arguments, **fields):
+    with pytest.raises(gridroute.GridrouteError) as raised:
+        function(*arguments, **fields)
+    return raised.value
+
+
+def random_board(rng, most_side, walls=None, others=""):
+    rows, cols = rng.randint(1, most_side), rng.randint(1, most_side)
+    walls = rng.choice([0, 0.1, 0.2, 0.3, 0.5]) if walls is None else walls
+    return [
+        "".join(
+            rng.choice("####@") if rng.random() < walls else rng.choice("." + others) for _ in range(cols)
+        )
+        for _ in range(rows)
+    ]
+
+
+def random_point(rng, board):
+    return [rng.randrange(len(board)), rng.randrange(len(board[0]))]
+
+
+def random_trip(rng, board):
+    """A request with an open start."""
+    row, col = start = random_point(rng, board)
+    board = [*board[:row], board[row][:col] + "." + board[row][col + 1 :], *board[row + 1 :]]
+    return {"board": board, "legend": LEGEND, "start": start, "goal": random_point(rng, board)}
+
+
+def random_rules(rng):
+    def cost():
+        return rng.choice([0, 1, 1, 2, 5, 100, 0.1, 0.5, 2.75])
+
+    rules = {
+        name: cost() for name in ("start_cost", "step_cost", "turn_cost", "wait_cost") if rng.random() < 0.5
+    }
+    if rng.random() < 0.4:
+        rules |= {"max_breaks": rng.choice([1, 1, 2, 3, 6]), "break_cost": rng.choice([0, cost()])}
+    elif rng.random() < 0.2:
+        rules["agent_size"] = rng.choice([2, 2, 3])
+    if rng.random() < 0.4:
+        rules["cycle"] = {"day": rng.randint(1, 3), "night": rng.randint(0, 4), "offset": rng.randint(-2, 9)}
+    if rng.random() < 0.4:
+        rules["diagonals"] = rng.choice(DIAGONALS)
+        if rng.random() < 0.6:
+            rules["diagonal_factor"] = rng.choice([0, 0.4, 1, 1.5, 2, 3])
+    return rules
+
+
+def random_conditions(rng, most_side=6):
+    """A trip under a random mix of the rules that every route of the API takes."""
+    rules = random_rules(rng)
+    walls = rng.choice([0, 0.05]) if "agent_size" in rules else None
+    request = random_trip(
+        rng, random_board(rng, most_side, walls, rng.choice(["", "", "", "ab", "abc", "de", "af"]))
+    )
+    request["rules"] = rules
+    if rng.random() < 0.2:
+        kinds = ["open", "wall", "solid", {"weight": 0.5}, {"weight": 3}]
+        request["edits"] = [
+            {"cell": random_point(rng, request["board"]), "to": rng.choice(kinds)} for _ in range(3)
+        ]
+    if rules.get("turn_cost") and rng.random() < 0.4:
+        request["start_heading"] = rng.choice(NAMES)
+    return request
+
+
+def random_request(rng):
+    request = random_conditions(rng)
+    board, rules = request["board"], request["rules"]
+    if rules.get("turn_cost") and rng.random() < 0.3:
+        request["goal_heading"] = rng.choice(NAMES)
+    if rng.random() < 0.2:
+        request["goals"] = [
+            request.pop("goal"),
+            *(random_point(rng, board) for _ in range(rng.choice([1, 2, 12]))),
+        ]
+    if rng.random() < 0.2:
+        request["if_unreachable"] = "nearest"
+    elif "max_breaks" not in rules and rng.random() < 0.3:
+        request["via"] = [random_point(rng, board) for _ in range(rng.randint(1, 3))]
+    return request
+
+
+def same_cost(cost):
+    return cost if cost is None else pytest.approx(cost, rel=1e-9, abs=0)
+
+
+def check_path(oracle, result):
+    """The path keeps the rules, and costs and counts what the reply says."""
+    replayed = oracle.replay(result.path, reaches_goal=result.status == "solved")
+    assert replayed is not None, f"{result.algorithm} gave the illegal path {result.path}"
+    assert {name: getattr(result, name) for name in replayed} == replayed | {
+        "cost": same_cost(replayed["cost"])
+    }
+
+
+def check_against_oracle(request, algorithms=EXACT):
+    """Gives the names of the solvers that took the request."""
+    oracle = Oracle(request)
+    if not oracle.is_open(oracle.start):
+        assert refusal(gridroute.solve, **request).code == "start-blocked"
+        return set()
+    status, cost = oracle.answer()
+    took = set()
+    for algorithm in algorithms:
+        try:
+            result = gridroute.solve(**request, algorithm=algorithm)
+        except gridroute.GridrouteError as error:
+            assert error.code == "unsupported" and algorithm not in ("auto", "astar", "dijkstra"), request
+            continue
+        took.add(algorithm)
+        assert (result.status, result.cost) == (status, same_cost(cost)), (algorithm, request)
+        if cost is not None:
+            check_path(oracle, result)
+    return took
