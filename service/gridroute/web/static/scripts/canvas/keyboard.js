@@ -74,7 +74,7 @@ export function setUpKeyboard() {
     update({ cursor: null });
   });
   watch(["cursor"], () => {
-    byId("keys").hidden = !state.cursor;
+    byId("keys").classList.toggle("shown", Boolean(state.cursor));
     if (!state.cursor) held = null;
   });
 }

@@ -46,9 +46,17 @@ export function pan(across, down) {
   redraw();
 }
 
+/** A view that the user has chosen outlasts a change of size. */
+function resize() {
+  if (!view?.moved) return fit();
+  const { width, height } = view;
+  Object.assign(view, { width: canvas.clientWidth, height: canvas.clientHeight });
+  pan((view.width - width) / 2, (view.height - height) / 2);
+}
+
 export function setUpStage() {
   watch(["board"], () => view?.board !== state.board && fit());
   watch([...PROBLEM, "answer", "faultyCells", "cursor", "playhead", "spread"], redraw);
-  new ResizeObserver(fit).observe(canvas);
+  new ResizeObserver(resize).observe(canvas);
   onNewColours(redraw);
 }

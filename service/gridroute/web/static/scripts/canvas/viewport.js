@@ -8,7 +8,7 @@ const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
 export class Viewport {
   constructor(board, width, height, margin) {
-    Object.assign(this, { board, width, height });
+    Object.assign(this, { board, width, height, moved: false });
     const room = Math.min((width - 2 * margin) / board.cols, (height - 2 * margin) / board.rows);
     this.scale = this.fittedScale = Math.min(room >= 8 ? Math.floor(room) : room, LARGEST_FITTED_CELL);
     this.left = Math.round((width - board.cols * this.scale) / 2);
@@ -33,6 +33,7 @@ export class Viewport {
   /** The board cannot be pushed wholly out of sight. */
   pan(across, down) {
     const { board, scale } = this;
+    this.moved ||= Boolean(across || down);
     this.left = clamp(this.left + across, LEAST_IN_SIGHT - board.cols * scale, this.width - LEAST_IN_SIGHT);
     this.top = clamp(this.top + down, LEAST_IN_SIGHT - board.rows * scale, this.height - LEAST_IN_SIGHT);
   }

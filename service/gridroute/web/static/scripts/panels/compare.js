@@ -14,7 +14,7 @@ import { costWords } from "./result.js";
 
 const MOST_CELLS_WITH_SPREAD = 256 * 256;
 const TOLERANCE = 1e-9;
-const WHY = "A method that keeps one price per cell forgets which way it came in, and a turn's cost depends on that.";
+const WHY = "Why they go wrong: they keep one price per cell, but the cost of the next turn depends on the way in.";
 
 const [panel, button, cards] = [byId("comparison"), byId("compare"), byId("cards")];
 let drawings = []; // a function for each card, which draws its board
@@ -53,7 +53,8 @@ function cardOf(reply, best, problem) {
   return element(
     "li",
     {},
-    element("header", {}, name, element("strong", {}, costWords(reply))),
+    name,
+    element("strong", {}, costWords(reply)),
     pictureOf(reply, problem),
     verdictOn(reply, best),
     element("p", { className: "quiet" }, effort),

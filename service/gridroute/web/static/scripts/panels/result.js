@@ -50,6 +50,7 @@ function showAnswer() {
   const parts = reply?.status === "unreachable" || !reply ? [] : Object.keys(PARTS);
   byId("result-heading").textContent = heading(reply);
   byId("cost").textContent = reply ? costWords(reply) : "–";
+  byId("cost-beside-board").textContent = reply ? `${reply.cost === null ? "" : "Cost "}${costWords(reply)}` : "";
   byId("search").textContent = reply ? searchWords(reply) : "";
   byId("breakdown").classList.toggle("empty", !parts.length);
   byId("parts").replaceChildren(
