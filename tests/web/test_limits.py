@@ -109,14 +109,15 @@ def test_a_search_past_its_memory_gives_up_and_is_not_called_unreachable(make_cl
 
 @pytest.fixture(scope="module")
 def capped():
-    """A server whose worker can map only 512 MiB more than it has after a first request."""
+    """A server whose worker can map little more than the parser reserves, untouched, for a 64 MiB body."""
     with Server() as server:
         server.http.post("/v1/solve", json=SMALL)
         (worker,) = server.worker_pids()
-        cap = memory_of(worker, "VmSize") + 512 * MIB
+        cap = memory_of(worker, "VmSize") + 1200 * MIB
         resource.prlimit(worker, resource.RLIMIT_AS, (cap, cap))
         yield server
         assert server.worker_pids() == [worker]
+        assert memory_of(worker, "VmHWM") < 600 * MIB
 
 
 def repeated(start, piece, end=b""):
@@ -152,6 +153,11 @@ def test_a_caller_that_sends_everything_before_it_reads_still_gets_the_refusal(c
     with pytest.raises(urllib.error.HTTPError) as refusal:
         urllib.request.urlopen(f"{capped.url}/v1/solve", padded(65 * MIB))
     assert_refused(json.load(refusal.value), "too-large", "max_body_bytes")
+
+
+def test_a_reply_that_leaves_the_body_unread_says_that_the_connection_will_close(server):
+    assert server.http.post("/nothing", content=padded(MIB)).headers["Connection"] == "close"
+    assert server.http.post("/v1/solve", content=padded(MIB)).headers["Connection"] == "keep-alive"
 
 
 def test_a_chunked_body_is_read_up_to_the_limit_and_never_cut_short():

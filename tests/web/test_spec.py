@@ -17,6 +17,7 @@ OPERATIONS = [
     if method != "parameters"
 ]
 
+GENERATOR_CONFIG = "{post_hooks: [], content_type_overrides: {image/png: application/octet-stream}}"
 GENERATED_CLIENT_SCRIPT = """
 import sys, time
 from client import Client
@@ -68,7 +69,7 @@ def test_the_docs_page_loads_only_what_this_server_has(client):
 
 
 def test_a_generated_client_solves_reads_an_error_and_runs_a_job(server, tmp_path):
-    (tmp_path / "config.yaml").write_text("post_hooks: []")
+    (tmp_path / "config.yaml").write_text(GENERATOR_CONFIG)
     generate = [BIN / "openapi-python-client", "generate", "--path", ROOT / "openapi.yaml", "--meta", "none"]
     options = ["--output-path", "client", "--config", "config.yaml", "--fail-on-warning"]
     subprocess.run([*generate, *options], cwd=tmp_path, check=True)

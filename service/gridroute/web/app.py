@@ -2,15 +2,15 @@
 
 import pkgutil
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 from time import monotonic
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 import structlog
-from flask import Flask, Response
-from flask.ctx import RequestContext
+from flask import Flask
 
 from gridroute.logs import configure_logging
 from gridroute.settings import Settings
@@ -19,6 +19,7 @@ from gridroute.web.access import Headers, Keys, Origins
 from gridroute.web.call import ENVIRON_KEY, Call
 from gridroute.web.metrics import UNMATCHED, Route
 from gridroute.web.replies import empty_reply, problem_reply
+from gridroute.web.routing import PLAIN_VIEWS
 from gridroute.web.service import Service
 
 WsgiReply = tuple[Iterable[bytes], str, Headers]
@@ -59,47 +60,50 @@ class App(Flask):
         self._keys, self._origins = Keys(settings.api_keys), Origins(settings.cors_origins)
         self._log = structlog.get_logger().bind()
 
-    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
-        """No view is a coroutine, and asking takes time."""
-        return func
-
     def wsgi_app(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         call = environ[ENVIRON_KEY] = Call(self.service, environ)
+        route = environ["REQUEST_METHOD"], environ.get("PATH_INFO", "")
         try:
-            with self.request_context(environ) as context:
-                response = self._respond(call, context)
+            reply = self._answer_plainly(call, route) if route in PLAIN_VIEWS else self._dispatch(call)
         except Exception as error:
-            response = problem_reply(error, call)
-        body, status, headers = self._finish(call, response)
+            reply = problem_reply(error, call).get_wsgi_response(environ)
+        body, status, headers = self._finish(call, reply)
         start_response(status, headers)
         return body
 
     def refuse_unread(self, error: Exception, client: str | None) -> WsgiReply:
         """Answer, count and log a request that the server could not read as HTTP."""
         call = Call(self.service, {"REQUEST_METHOD": "", "REMOTE_ADDR": client})
-        return self._finish(call, problem_reply(error, call))
+        return self._finish(call, problem_reply(error, call).get_wsgi_response(call.environ))
 
-    def _finish(self, call: Call, response: Response) -> WsgiReply:
-        now, environ = monotonic(), call.environ
-        body, status, headers = response.get_wsgi_response(environ)
+    def _admit(self, call: Call) -> AbstractContextManager[None]:
+        self._keys.check(call.environ)
+        return nullcontext() if call.route == HEALTH_CHECK else self.service.guard.door
+
+    def _answer_plainly(self, call: Call, route: Route) -> WsgiReply:
+        call.route = route
+        with self._admit(call):
+            text = PLAIN_VIEWS[route](call)
+        return [text], "200 OK", [("Content-Type", "application/json"), ("Content-Length", str(len(text)))]
+
+    def _dispatch(self, call: Call) -> WsgiReply:
+        with self.request_context(call.environ) as context:
+            rule = context.request.url_rule
+            call.route = UNMATCHED if rule is None else self._routes[rule.endpoint]
+            if self._origins.is_preflight(call.environ):
+                return empty_reply().get_wsgi_response(call.environ)
+            with self._admit(call):
+                return self.make_response(self.dispatch_request()).get_wsgi_response(call.environ)
+
+    def _finish(self, call: Call, reply: WsgiReply) -> WsgiReply:
+        now, (_, status, headers) = monotonic(), reply
         headers += [
             ("X-Request-ID", call.request_id),
             ("Server-Timing", _server_timing(call, now)),
-            *self._origins.headers(environ),
+            *self._origins.headers(call.environ),
         ]
-        self._record(call, response.status_code, now - call.arrived)
-        return body, status, headers
-
-    def _respond(self, call: Call, context: RequestContext) -> Response:
-        rule = context.request.url_rule
-        call.route = UNMATCHED if rule is None else self._routes[rule.endpoint]
-        if self._origins.is_preflight(call.environ):
-            return empty_reply()
-        self._keys.check(call.environ)
-        if call.route == HEALTH_CHECK:
-            return self.make_response(self.dispatch_request())
-        with self.service.guard.door:
-            return self.make_response(self.dispatch_request())
+        self._record(call, int(status[:3]), now - call.arrived)
+        return reply
 
     def _record(self, call: Call, status: int, seconds: float) -> None:
         metrics, environ, explored = self.service.metrics, call.environ, 0

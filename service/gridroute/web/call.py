@@ -1,6 +1,6 @@
 """One request, as a route sees it."""
 
-import os
+import random
 import re
 from time import monotonic
 from wsgiref.types import WSGIEnvironment
@@ -17,8 +17,9 @@ PARSED_BYTES_PER_BYTE = 12  # a board as nested numbers, at its peak while it is
 _USABLE_REQUEST_ID = re.compile(r"[!-~]{1,128}")
 
 
-def request_id_from(offered: str | None) -> str:
-    return offered if offered and _USABLE_REQUEST_ID.fullmatch(offered) else os.urandom(16).hex()
+def _request_id(offered: str | None) -> str:
+    # No secret is needed, and `random` is seeded afresh after a fork.
+    return offered if offered and _USABLE_REQUEST_ID.fullmatch(offered) else f"{random.getrandbits(128):032x}"
 
 
 class Call:
@@ -28,17 +29,19 @@ class Call:
         return json_reply(operations.solve(call.json(), call.context))
     """
 
-    body: bytes  # unpacked; set by `slot`
-
     def __init__(self, service: Service, environ: WSGIEnvironment) -> None:
         self.arrived = monotonic()
         self.service = service
         self.settings = service.settings
         self.backend = service.backend
         self.environ = environ
-        self.request_id = request_id_from(environ.get("HTTP_X_REQUEST_ID"))
+        self.request_id = _request_id(environ.get("HTTP_X_REQUEST_ID"))
         self.route = UNMATCHED
         self.error_code = ""
+        self.body = b""  # unpacked; read by `slot`
+        self.has_unread_body = (
+            environ.get("CONTENT_LENGTH", "0") != "0" or "HTTP_TRANSFER_ENCODING" in environ
+        )
         self.context = Context(self.settings.limits, self.backend.boards.get, service.cores)
 
     def slot(self) -> Ticket:
@@ -47,6 +50,7 @@ class Call:
         context = self.context
         try:
             self.body = read_body(self.environ, context.limits, ticket.join_long_lane)
+            self.has_unread_body = False
             ticket.start()
             if len(self.body) > SMALL_BODY_BYTES:
                 ticket.take(len(self.body) * PARSED_BYTES_PER_BYTE)

@@ -10,10 +10,14 @@ from flask_smorest import Blueprint
 from gridroute.model.errors import CODES
 from gridroute.schemas.replies import ProblemSchema
 from gridroute.web.access import needs_key
-from gridroute.web.call import ENVIRON_KEY
+from gridroute.web.call import ENVIRON_KEY, Call
 from gridroute.web.replies import PROBLEM_TYPE
 
 View = Callable[..., Response]
+PlainView = Callable[[Call], bytes]
+
+# By method and path. The application calls these without a Flask context, which costs as much as a small search.
+PLAIN_VIEWS: dict[tuple[str, str], PlainView] = {}
 
 BODY_ERRORS = ("malformed-json", "too-large", "invalid-request", "unsupported", "memory-limit")
 SEARCH_ERRORS = (
@@ -110,6 +114,21 @@ def route(
 
         documented = blueprint.doc(operationId=view.__name__, **entry)(with_call)
         blueprint.add_url_rule(path, view_func=documented, methods=[method])
+        return view
+
+    return register
+
+
+def plain_route(blueprint: Any, method: str, path: str, **entry: Any) -> Callable[[PlainView], PlainView]:
+    """As `route`, for a view on a fixed path that needs only its Call and gives the JSON text of a 200."""
+
+    def register(view: PlainView) -> PlainView:
+        @wraps(view)
+        def as_response(call: Call) -> Response:
+            return Response(view(call), content_type="application/json")
+
+        route(blueprint, method, path, **entry)(as_response)
+        PLAIN_VIEWS[method, path] = view
         return view
 
     return register

@@ -6,12 +6,14 @@ import threading
 from contextlib import suppress
 from time import monotonic
 from typing import Any
+from wsgiref.types import WSGIEnvironment
 
 from gunicorn.http.errors import LimitRequestHeaders, LimitRequestLine, ParseException
 from gunicorn.workers.gthread import ThreadWorker
 
 from gridroute.model.errors import GridrouteError
 from gridroute.model.limits import MIB
+from gridroute.web.call import ENVIRON_KEY
 
 STALL_SECONDS = 30
 LINGER_SECONDS = 5
@@ -41,6 +43,18 @@ def _as_refusal(error: BaseException) -> BaseException:
 
 
 class Worker(ThreadWorker):  # type: ignore[misc]
+    def load_wsgi(self) -> None:
+        super().load_wsgi()
+        self._application = self.app.wsgi()
+        self.wsgi = self._answer
+
+    def _answer(self, environ: WSGIEnvironment, start_response: Any) -> Any:
+        reply = self._application(environ, start_response)
+        if environ[ENVIRON_KEY].has_unread_body:
+            # Gunicorn would promise keep-alive and then hang up, which loses the caller's next request.
+            start_response.__self__.force_close()
+        return reply
+
     def handle(self, conn: Any) -> Any:
         if not conn.initialized:
             # Unlike `settimeout`, these cost nothing per request and outlast gunicorn's `setblocking`.
@@ -53,7 +67,7 @@ class Worker(ThreadWorker):  # type: ignore[misc]
 
     def handle_error(self, req: Any, client: socket.socket, addr: Any, exc: BaseException) -> None:
         """Gunicorn would answer in HTML."""
-        body, status, headers = self.wsgi.refuse_unread(_as_refusal(exc), addr[0] if addr else None)
+        body, status, headers = self._application.refuse_unread(_as_refusal(exc), addr[0] if addr else None)
         lines = [f"HTTP/1.1 {status}", "Connection: close", *(f"{name}: {value}" for name, value in headers)]
         with suppress(OSError):
             client.sendall("\r\n".join([*lines, "", ""]).encode() + b"".join(body))
@@ -64,4 +78,4 @@ class Worker(ThreadWorker):  # type: ignore[misc]
             # While requests in flight finish, new callers are refused at once and jobs go to other workers.
             for listener in self.sockets:
                 listener.close()
-            threading.Thread(target=self.wsgi.service.backend.stop_jobs).start()
+            threading.Thread(target=self._application.service.backend.stop_jobs).start()
