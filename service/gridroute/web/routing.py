@@ -16,7 +16,7 @@ from gridroute.web.replies import PROBLEM_TYPE
 View = Callable[..., Response]
 PlainView = Callable[[Call], bytes]
 
-# By method and path. The application calls these without a Flask context, which costs as much as a small search.
+# By method and path. These are called without a Flask context, which costs as much as a small search.
 PLAIN_VIEWS: dict[tuple[str, str], PlainView] = {}
 
 BODY_ERRORS = ("malformed-json", "too-large", "invalid-request", "unsupported", "memory-limit")
