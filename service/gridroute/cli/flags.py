@@ -89,7 +89,9 @@ def given_among(flags: list[click.Option], values: dict[str, Any]) -> dict[str, 
     return {name: value for name, value in values.items() if name in names and value not in (None, ())}
 
 
-def flag_for(pointer: str) -> str | None:
-    """The flag that sets the field at this JSON pointer, if one does."""
+def flag_for(pointer: str, values: dict[str, Any]) -> str | None:
+    """The flag to blame for the field at this JSON pointer. A rule may be at fault for being absent."""
+    is_rule = pointer.startswith("/rules/")
     field = pointer.removeprefix("/rules").lstrip("/").partition("/")[0]
-    return next((flag.opts[0] for flags in SECTIONS.values() for flag in flags if flag.name == field), None)
+    flags = [flag for section in SECTIONS.values() for flag in section if flag.name == field]
+    return flags[0].opts[0] if flags and (is_rule or given_among(flags, values)) else None

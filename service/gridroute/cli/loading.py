@@ -28,7 +28,7 @@ def load_board(path: Path | None, options: dict[str, Any], limits: Limits) -> Re
         # Maps get moved, so where the path in one leads nowhere, its last part is tried beside the map.
         named = path_of(name)
         found = next(filter(_is_file, (folder / named, folder / named.name)), None)
-        return found and _read(found, limits)
+        return None if found is None else _read(found, limits)
 
     return read_upload([file], ReadOptions(**options), limits, fetch)
 

@@ -45,7 +45,7 @@ def solve(file: Path, **values: Any) -> None:
     try:
         answer(None if str(file) == "-" else file, values, limits)
     except GridrouteError as error:
-        if error.errors and (flag := flag_for(error.errors[0].pointer)):
+        if error.errors and (flag := flag_for(error.errors[0].pointer, values)):
             raise click.UsageError(f"{flag}: {error.errors[0].detail}") from None
         raise
 

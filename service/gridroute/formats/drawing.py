@@ -10,6 +10,7 @@ from gridroute.formats.refusals import BadCellError, width_of
 from gridroute.model.board import Board
 from gridroute.model.limits import Limits
 
+MOST_DOORS = 2
 _OTHER_WAYS_TO_SAY_OPEN = ".0123456789"
 
 
@@ -41,7 +42,8 @@ def read_drawing(lines: Sequence[str], palette: Palette, limits: Limits) -> Boar
     blanks = "".join(blank for blank in " \t" if blank not in palette.legend)
     if " " in palette.legend or not any(symbol in text for symbol in _OTHER_WAYS_TO_SAY_OPEN):
         hint = " A space is a cell here, so keep those that end a row." if " " in text else ""
-        return read_characters(_evened(lines, blanks), palette, limits, hint)
+        lines = _evened(lines, blanks)
+        return read_characters(_inside_frame(lines, blanks) or lines, palette, limits, hint)
     if " " not in text and "\t" not in text:
         return read_characters(lines, palette, limits)
     rows = without_blank_ends([line.rstrip(blanks) for line in lines])
@@ -57,6 +59,16 @@ def without_blank_ends(lines: Sequence[str], blanks: str = "") -> Sequence[str]:
     while first < end and not lines[end - 1].strip(blanks):
         end -= 1
     return lines[first:end]
+
+
+def _inside_frame(lines: Sequence[str], blanks: str) -> list[str] | None:
+    """The rows of a drawing that has a wall all round, without the blanks beyond it. None for any other."""
+    width = len(lines[0].rstrip(blanks)) if lines else 0
+    if min(width, len(lines)) < 3 or any(len(line) < width or line[width:].strip(blanks) for line in lines):
+        return None
+    rows = [line[:width] for line in lines]
+    frame = rows[0] + rows[-1] + "".join(row[0] + row[-1] for row in rows)  # with each corner twice
+    return rows if len(frame) - frame.count("#") <= MOST_DOORS and rows[0][0] == "#" else None
 
 
 def _evened(lines: Sequence[str], blanks: str) -> Sequence[str]:

@@ -111,7 +111,9 @@ def _tileset(document: Document) -> TileProperties:
 
 
 def _read_json(value: object, options: ReadOptions, limits: Limits, load_body: LoadBody | None) -> Board:
-    given = load_body(value) if load_body and isinstance(value, dict) else {"board": value}
+    given: Mapping[str, Any] = {"board": value}
+    if load_body and isinstance(value, dict):
+        given = load_body(value)
     if "board" not in given:
         raise GridrouteError.at("/board", "invalid-request", "The JSON object has no field board.")
     for name in ("cell_values", "legend"):

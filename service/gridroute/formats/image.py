@@ -1,6 +1,8 @@
 """Pictures, one pixel a cell."""
 
 import re
+import struct
+import zlib
 from io import BytesIO
 from typing import NamedTuple
 
@@ -15,6 +17,7 @@ from gridroute.model.limits import Limits
 
 DEFAULT_THRESHOLD = 128
 HALF_OPAQUE = 128
+_PNG_CHANNELS = {0: 1, 2: 3, 3: 1, 4: 2, 6: 4}  # by colour type
 
 # Opening a decoder directly keeps all of Pillow's others, and its own limit on pixels, out of the way.
 _DECODERS: dict[re.Pattern[bytes], type[ImageFile.ImageFile]] = {
@@ -52,7 +55,9 @@ def read_pixels(data: bytes, limits: Limits) -> Pixels:
     try:
         with decoder(BytesIO(data)) as picture:
             check_size(picture.height, picture.width, limits)
-            picture.verify()  # decoding alone skips a PNG's checksums
+            if picture.format == "PNG":
+                picture.verify()  # decoding alone skips the checksums
+                _check_all_rows_are_there(data, limits)
         with decoder(BytesIO(data)) as picture:
             picture.load()
             ImageOps.exif_transpose(picture, in_place=True)
@@ -61,6 +66,21 @@ def read_pixels(data: bytes, limits: Limits) -> Pixels:
         raise
     except Exception as error:  # Pillow reports damage through many kinds of exception
         raise unreadable(f"The picture is damaged or cut short: {str(error)[:100]}.") from None
+
+
+def _check_all_rows_are_there(png: bytes, limits: Limits) -> None:
+    """Pillow paints the missing rows of a PNG black, which would read as walls."""
+    width, height, depth, colour = struct.unpack_from(">IIBB", png, 16)
+    check_size(height, width, limits)
+    missing = height * (1 + (width * depth * _PNG_CHANNELS[colour] + 7) // 8)
+    stream, offset = zlib.decompressobj(), 8
+    while missing > 0 and offset < len(png):
+        length, kind = struct.unpack_from(">I4s", png, offset)
+        if kind == b"IDAT":
+            missing -= len(stream.decompress(png[offset + 8 : offset + 8 + length], missing))
+        offset += length + 12
+    if missing > 0:
+        raise ValueError("its last rows are missing")
 
 
 def _pixels_of(picture: ImageFile.ImageFile) -> Pixels:

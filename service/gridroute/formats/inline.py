@@ -8,6 +8,7 @@ from gridroute.formats.arrays import read_array
 from gridroute.formats.nested import BOOLEAN_HINT, read_nested
 from gridroute.formats.palette import Palette, palette_of
 from gridroute.formats.refusals import BadCellError, bad_row, check_size, unreadable, width_of
+from gridroute.formats.table import SEPARATORS
 from gridroute.formats.text import lines_of, read_text
 from gridroute.model.board import Board
 from gridroute.model.cells import Array, Legend
@@ -38,6 +39,8 @@ def _read_rows(rows: Any, palette: Palette, limits: Limits) -> Board:
             rows = [row.rstrip("\r\n") for row in rows]
         if not all(rows):
             width_of(rows, limits)
+        if len(rows) * len(rows[0]) > limits.max_cells and set(rows[0]).isdisjoint(SEPARATORS):
+            check_size(len(rows), len(rows[0]), limits)
         return read_text(rows, palette, limits, are_rows=True).board
     for row, cells in enumerate(rows):
         if not (isinstance(cells, str | list | tuple) or (isinstance(cells, np.ndarray) and cells.ndim == 1)):

@@ -11,10 +11,11 @@ from gridroute.model.limits import Limits, setting_name
 MOST_DEPTH = 32
 SMALL_BODY_BYTES = 1 << 16
 # A path or a tall board has no limit but the body's, and takes at least this much for each list.
-BYTES_PER_LIST = 10
+BYTES_PER_LIST = 8
 MOST_FIELDS_PER_OBJECT = 16
 
 _ONE_KIND_OF_BRACKET = bytes.maketrans(b"{}", b"[]")
+_STEP_IN_OR_OUT = bytes.maketrans(b"[]", b"\x01\xff")
 _CONTENT = bytes(set(range(256)) - set(b'[]{},"'))
 
 
@@ -24,15 +25,18 @@ def parse_json(data: bytes, limits: Limits, *, is_job: bool = False) -> object:
     if not is_small or data.count(b"[") + data.count(b"{") > MOST_DEPTH:
         outline = _outline(data)
         brackets = outline.translate(None, b",")
-        if b"[" * (MOST_DEPTH + 1) in brackets:
-            raise _too_deep()
+        # The start alone tells deep nesting from sheer number, so that either gets its own refusal cheaply.
+        _check_depth(brackets[:SMALL_BODY_BYTES])
         if not is_small:
             containers, commas = brackets.count(b"["), len(outline) - len(brackets)
             _check_counts(containers, commas, len(data), limits, is_job)
-        _check_depth(brackets)
+            _check_depth(brackets)
     try:
         return orjson.loads(data)
     except orjson.JSONDecodeError as error:
+        if "memory" in error.msg:  # orjson has no other way to say so
+            detail = f"There is not enough memory to parse this JSON. Lower {setting_name('max_body_bytes')}."
+            raise GridrouteError("too-large", detail) from None
         detail = f"This is not valid JSON: {error}." if data.strip() else "Expected JSON, but got nothing."
         raise GridrouteError("malformed-json", detail) from None
 
@@ -46,7 +50,7 @@ def _outline(data: bytes) -> bytes:
         return outline
     marks = np.frombuffer(outline, np.uint8)
     is_quote = marks == ord('"')
-    return marks[~(np.logical_xor.accumulate(is_quote) | is_quote)].tobytes()
+    return bytes(marks[~(np.logical_xor.accumulate(is_quote) | is_quote)].data)
 
 
 def _check_counts(containers: int, commas: int, size: int, limits: Limits, is_job: bool) -> None:
@@ -64,13 +68,9 @@ def _check_counts(containers: int, commas: int, size: int, limits: Limits, is_jo
 
 
 def _check_depth(brackets: bytes) -> None:
-    for _ in range(MOST_DEPTH):
-        if b"[]" not in brackets:
-            return
-        brackets = brackets.replace(b"[]", b"")
-    if b"[]" in brackets:
-        raise _too_deep()
-
-
-def _too_deep() -> GridrouteError:
-    return GridrouteError("malformed-json", f"The JSON is nested more than {MOST_DEPTH} levels deep.")
+    steps, depth = np.frombuffer(brackets.translate(_STEP_IN_OR_OUT), np.int8), 0
+    for first in range(0, len(steps), SMALL_BODY_BYTES):
+        depths = steps[first : first + SMALL_BODY_BYTES].cumsum() + depth
+        if depths.max() > MOST_DEPTH:
+            raise GridrouteError("malformed-json", f"The JSON is nested more than {MOST_DEPTH} levels deep.")
+        depth = depths[-1]

@@ -69,10 +69,11 @@ class ByteTable(NamedTuple):
         kinds = cells.translate(self.kinds)
         if NO_KIND in kinds:
             return None
+        weights = None
         if isinstance(self.weights, bytes):
             weights = _grid(cells.translate(self.weights), cols)
-        else:
-            weights = None if self.weights is None else self.weights[_grid(cells, cols)]
+        elif self.weights is not None:
+            weights = self.weights[_grid(cells, cols)]
         starts = _find_marks(cells, self.start_marks, cols, limits)
         return Board(_grid(kinds, cols), weights, starts, _find_marks(cells, self.goal_marks, cols, limits))
 

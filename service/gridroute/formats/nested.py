@@ -41,7 +41,8 @@ def _as_numbers(rows: Sequence[Sequence[Any]], cols: int) -> Array | None:
         return None
     row_bytes = 2 * cols + 2
     if len(text) == len(rows) * row_bytes + 1:  # only a digit is written in one byte
-        return np.ndarray((len(rows), cols), np.uint8, text, 2, (row_bytes, 2)) - np.uint8(ord("0"))
+        digits: Array = np.ndarray((len(rows), cols), np.uint8, text, offset=2, strides=(row_bytes, 2))
+        return digits - np.uint8(ord("0"))
     rest = text.translate(None, b"0123456789,-")
     if rest.translate(None, b".e+") != b"[" + b"[]" * len(rows) + b"]":
         return None

@@ -14,7 +14,9 @@ from gridroute.model.errors import GridrouteError, quoted
 from gridroute.model.limits import Limits
 
 MODES = ("trinary", "scale", "raw")
-MOST_YAML_CHARACTERS = 1 << 16
+# The parser is slow, and slower still on nested brackets.
+MOST_YAML_CHARACTERS = 1 << 15
+MOST_YAML_BRACKETS = 100
 _NEGATE = {"0": False, "false": False, "no": False, "1": True, "true": True, "yes": True}
 
 
@@ -75,8 +77,8 @@ def _occupancy_by_grey(ros_map: RosMap) -> Array:
 
 def _entries(text: str) -> dict[str, yaml.Node]:
     """Nodes are never built into objects, so neither a tag nor a chain of aliases has any effect."""
-    if len(text) > MOST_YAML_CHARACTERS:
-        raise unreadable(f"A ROS map's YAML has a few lines, and this has {len(text):,} characters.")
+    if len(text) > MOST_YAML_CHARACTERS or text.count("[") + text.count("{") > MOST_YAML_BRACKETS:
+        raise unreadable("A ROS map's YAML has a few plain lines, and this holds far more.")
     try:
         root = yaml.compose(text, yaml.SafeLoader)
     except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:

@@ -11,7 +11,8 @@ import numpy as np
 from gridroute.formats.arrays import read_array
 from gridroute.formats.cell_by_cell import read_cells
 from gridroute.formats.palette import NUMBER, Palette
-from gridroute.formats.refusals import BadCellError, check_size, ragged, two_ways
+from gridroute.formats.refusals import BadCellError, bad_row, check_size, ragged, two_ways
+from gridroute.formats.titles import check_title
 from gridroute.model.board import Board
 from gridroute.model.cells import Array
 from gridroute.model.errors import quoted
@@ -26,14 +27,14 @@ LONG_LINE = 1 << 20
 
 _BLANKS = " \t\u00a0"
 _NOTHING = _BLANKS + ",;\"'"
+_DIGIT = re.compile(r"[0-9]")
 _PLAIN_LINE = re.compile(r"[-+0-9.eE,; \t]*")
 _QUOTED_COMMA = re.compile(r'"([-+]?[0-9]++),([0-9]++)"')
 _COMMA_NUMBER = re.compile(r"[-+]?[0-9][0-9.]*+,[0-9][0-9.,]*+(?:[eE][-+]?[0-9]++)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
-_WORD = re.compile(r"[^\W\d_]{2}")
-_NOT_NUMBERS = {"true", "false", "null", "none", "nan", "inf", "-inf", "infinity", "na", "n/a", "#n/a"}
 # Stands in for a quoted comma while a line is split at the others. It is no character of any text.
 _HELD_COMMA = "\uffff"
+_PLAINER = str.maketrans({_HELD_COMMA: ",", "\N{MINUS SIGN}": "-"})
 
 
 class Table(NamedTuple):
@@ -44,10 +45,13 @@ class Table(NamedTuple):
 
 def find_table(lines: Sequence[str], palette: Palette, *, may_have_title: bool = True) -> Table | None:
     """The table that starts at the first row of two or more cells, if there is one."""
+    # With no number anywhere, a separator that is also a symbol is part of a drawing.
+    has_digits = any(map(_DIGIT.search, lines))
+    separators = [separator for separator in SEPARATORS if has_digits or separator not in palette.symbols]
     filled = (number for number, line in enumerate(lines) if line.strip(_NOTHING))
     for number in islice(filled, MOST_TITLE_LINES + 1) if may_have_title else range(len(lines[:1])):
-        for separator in SEPARATORS:
-            if separator in lines[number] and _is_row(_sample(lines[number], separator), separator, palette):
+        for separator in separators:
+            if separator in lines[number] and _is_row(_sample(lines[number], separator), palette):
                 return Table(lines[:number], lines[number:], separator)
     # No row is whole. Reading a table all the same names the cell at fault, and not its separator.
     for separator in SEPARATORS:
@@ -71,7 +75,8 @@ def read_table(table: Table, palette: Palette, limits: Limits) -> Board:
             limits.check("max_cells", line.strip(_NOTHING).count(separator) + 1, "cells", "/board")
     cols = len(_split(lines[0], separator)) if lines else 0
     check_size(len(lines), cols, limits)
-    _check_title(table, cols, palette)
+    for line in table.title:
+        check_title(line, _sample(line, separator), cols, separator, palette)
     has_decimal_commas = separator == ";" and any("," in line for line in lines)
     numbers = _as_numbers(lines, separator, cols, has_decimal_commas)
     if numbers is not None:
@@ -81,11 +86,11 @@ def read_table(table: Table, palette: Palette, limits: Limits) -> Board:
 
 
 def _split(line: str, separator: str) -> list[str]:
-    if separator == "," and '"' in line and "," in line:
+    if separator == "," and '"' in line:
         line = _QUOTED_COMMA.sub(rf"\1{_HELD_COMMA}\2", line)
     cells = line.split() if separator == " " else line.rstrip(_BLANKS + separator).split(separator)
     if not _PLAIN_LINE.fullmatch(line):
-        cells = [_unquoted(cell.strip(_BLANKS)).replace(_HELD_COMMA, ",") for cell in cells]
+        cells = [_unquoted(cell.strip(_BLANKS)).translate(_PLAINER) for cell in cells]
     elif separator != " " and (" " in line or (separator != "\t" and "\t" in line)):
         cells = [cell.strip() for cell in cells]
     while cells and not cells[-1]:
@@ -102,49 +107,18 @@ def _sample(line: str, separator: str) -> list[str]:
     return cells if len(line) <= SAMPLE_CHARACTERS else cells[:-2]
 
 
-def _is_number(cell: str) -> bool:
-    return bool(NUMBER.fullmatch(cell) or _COMMA_NUMBER.fullmatch(cell))
-
-
-def _is_row(cells: list[str], separator: str, palette: Palette) -> bool:
+def _is_row(cells: list[str], palette: Palette) -> bool:
     filled = [cell for cell in cells if cell]
-    if len(filled) < 2 or not all(cell in palette.symbols or _is_number(cell) for cell in filled):
-        return False
-    # Without a number, a separator that is also a symbol is more likely part of a drawing.
-    return separator not in palette.symbols or any(map(_is_number, filled))
-
-
-def _check_title(table: Table, cols: int, palette: Palette) -> None:
-    """A row with a slip in it must not be dropped as a title."""
-    for line in table.title:
-        cells = [cell for cell in _sample(line, table.separator) if cell]
-        if line.strip(_NOTHING) and _could_be_row(cells, cols, table.separator, palette):
-            col = next((col for col, cell in enumerate(cells) if not palette.knows(cell)), len(cells))
-            fault = f"the unknown symbol {quoted(cells[col])}" if col < len(cells) else "a ragged end"
-            raise BadCellError(
-                f"the line {quoted(line)} reads two ways: as a title, or as a row with {fault}. "
-                "Remove the line, or mend the row."
-            ).at(0, col)
-
-
-def _could_be_row(cells: list[str], cols: int, separator: str, palette: Palette) -> bool:
-    joined = "".join(cells)
-    if all(palette.knows(symbol) or symbol in SEPARATORS for symbol in set(joined)):
-        return True
-    if all(cell.lower() in _NOT_NUMBERS or palette.knows(cell) for cell in cells):
-        return True
-    numbers = sum(map(_is_number, cells))
-    if not _WORD.search(" ".join(cells)):
-        # Column letters, such as A, B, C, never repeat.
-        return numbers > 0 or len(set(cells)) < len(cells)
-    if len(cells) == cols and separator != " ":
-        return numbers > 0 or len(set(cells)) < len(cells)
-    return 2 * numbers > len(cells)
+    return len(filled) > 1 and all(palette.knows(cell) or _COMMA_NUMBER.fullmatch(cell) for cell in filled)
 
 
 def _rows(lines: Sequence[str], separator: str, cols: int) -> Iterator[list[str]]:
     for row, line in enumerate(lines):
         cells = _split(line, separator)
+        if not cells:
+            remedy = "Remove the line, or fill it in."
+            reading = two_ways(f"Row {row} is empty, which", "a stray line", "a row left blank", remedy)
+            raise bad_row(row, reading.detail)
         if len(cells) != cols:
             raise ragged(row, len(cells), cols)
         yield cells
@@ -173,9 +147,9 @@ def _meaning(cell: str, palette: Palette, separator: str, has_decimal_commas: bo
     if not cell:
         raise BadCellError("the cell is empty, which could mean open or wall. Fill it in.")
     if _COMMA_NUMBER.fullmatch(cell):
-        if separator in " \t":
+        if separator == " ":
             raise _number_reads_two_ways(cell, "one number with a decimal comma", "two cells")
-        if not NUMBER.fullmatch(cell.replace(",", ".")) or (separator == "," and _THOUSANDS.fullmatch(cell)):
+        if not NUMBER.fullmatch(cell.replace(",", ".")) or (separator != ";" and _THOUSANDS.fullmatch(cell)):
             raise _number_reads_two_ways(cell, "a number with a decimal comma", "one with a thousands mark")
         cell = cell.replace(",", ".")
     elif has_decimal_commas and _THOUSANDS.fullmatch(cell):

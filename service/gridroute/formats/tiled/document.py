@@ -12,7 +12,7 @@ MOST_GROUP_DEPTH = 12
 # By a tile's id within its tileset, then by a property's name.
 TileProperties = dict[int, dict[str, object]]
 
-_WHOLE = re.compile(r"\s*[0-9]{1,10}\s*")
+_WHOLE = re.compile(r"\s*+([0-9]{1,10})(?:\.0)?\s*")
 
 
 class Tileset(NamedTuple):
@@ -46,8 +46,8 @@ def damaged(problem: str) -> GridrouteError:
 
 
 def whole(value: object, name: str) -> int:
-    if isinstance(value, str | int) and _WHOLE.fullmatch(str(value)):
-        return int(str(value).strip())
+    if isinstance(value, str | int | float) and (digits := _WHOLE.fullmatch(str(value))):
+        return int(digits[1])
     raise damaged(f"{name} must be a whole number of 0 or more")
 
 

@@ -25,7 +25,7 @@ def gids_of(layer: Layer) -> Array:
         numbers = _numbers(layer, rows * cols)
         if len(numbers) != rows * cols:
             raise ValueError(f"it does not hold {rows:,} x {cols:,} tiles")
-    except (ValueError, OverflowError, zlib.error, zstandard.ZstdError) as error:
+    except (ValueError, zlib.error, zstandard.ZstdError) as error:
         raise damaged(f"in layer {quoted(layer.name)}, {error}") from None
     return (numbers & GID_BITS).reshape(rows, cols)
 
@@ -40,8 +40,11 @@ def _numbers(layer: Layer, count: int) -> Array:
             raise ValueError("there are more tiles than the map holds")
         with suppress(orjson.JSONDecodeError):
             data = orjson.loads(f"[{data.rstrip().removesuffix(',')}]")
-    if isinstance(data, list) and set(map(type, data)) <= {int}:
-        return np.array(data, np.uint32)
+    if isinstance(data, list) and set(map(type, data)) <= {int, float}:
+        numbers = np.array(data, np.float64)
+        gids = numbers.clip(0, 2**32 - 1).astype(np.uint32)
+        if (gids == numbers).all():
+            return gids
     raise ValueError("the data is neither whole tile numbers nor base64")
 
 

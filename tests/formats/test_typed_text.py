@@ -1,0 +1,208 @@
+"""Drawings, tables and judges' inputs, as people type and save them."""
+
+import pytest
+
+from gridroute.model.limits import Limits
+from tests.support.maps import drawn, inline, read, refusal
+
+BOARD = [".#.", "..#"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ".#.\n..#",
+        "\ufeff\n\n.#.\r\n..#\r\n\r\n",
+        ".#.\r..#\r",
+        ".#.\r\r\n..#\r\r\n",
+        "  \n.#.  \n..#\t\n \n",
+        ". # .\n. . # ",
+        " # \n  #",
+        "0,1,0\n0,0,1",
+        "0, 1, 0\n0, 0, 1",
+        "0;1;0\n0;0;1",
+        "0\t1\t0\t\n0\t0\t1",
+        "  0   1 0\n  0   0\t1",
+        '"0","1","0"\n"0","0","1"',
+        "'0' '1' '0'\n'0' '0' '1'",
+        "0.0,1.0,0.0\n0.0,0.0,1.0",
+        "0,0;1,0;0,0\n0,0;0,0;1,0",
+        "0.000e+00 1.000e+00 0.000e+00\n0.000e+00 0.000e+00 1.000e+00",
+        '0,1,0,,\n0,0,1,"",\n,,,,\n"","",""\n\n',
+        ".,#,.\n.,.,#",
+    ],
+)
+def test_text_gives_the_same_board_however_it_is_laid_out(text):
+    assert drawn(inline(text)) == drawn(read(text).board) == BOARD
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t", " "])
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Warehouse",
+        "Warehouse floor 2",
+        "Level 1",
+        "Plan||\n||\n",
+        '"Floor 2, east wing"',
+        "# exported 2024-01-05\n=======",
+        "A|B|C",
+        "c0|c1|c2",
+        "left|middle|right",
+        "sep=|",
+        "resolution: 5 cm",
+        "倉庫の地図",
+    ],
+)
+def test_a_title_above_a_table_is_dropped(title, separator):
+    assert drawn(read(f"{title}\n0|1|0\n0|0|1\n".replace("|", separator)).board) == BOARD
+
+
+@pytest.mark.parametrize(
+    "first",
+    ["0,O,0", "x,x,x", "#,x,.", "start,0,0", "true,false,true", "1 m,2 m,3 m", "$1,$2,$3", "010", "3"],
+)
+def test_a_first_row_with_a_slip_is_not_dropped_as_a_title(first):
+    assert "as a title, or as a row" in refusal(read, f"{first}\n0,1,0\n0,0,1").detail
+
+
+@pytest.mark.parametrize("separator", [",", " "])
+def test_a_first_row_with_marks_is_a_row(separator):
+    assert drawn(read("S|#|#\n0|0|0\n1|0|G".replace("|", separator)).board) == ["S##", "...", "#.G"]
+
+
+@pytest.mark.parametrize(
+    "text", ["1,5;2\n-1;3,25", '"1,5",2\n-1,"3,25"', "1,5\t2\n-1\t3,25", "1.5;2\n\N{MINUS SIGN}1;3.25"]
+)
+def test_decimal_commas_are_read_where_they_cannot_be_separators(text):
+    board = inline(text, "weights")
+    assert (drawn(board), board.weights.tolist()) == (["..", "#."], [[1.5, 2], [1, 3.25]])
+
+
+@pytest.mark.parametrize(
+    ("text", "one", "other"),
+    [
+        ("1,5 2,5\n1,5 2,5", "decimal comma", "two cells"),
+        ('"1,250",2\n1,2', "decimal comma", "thousands mark"),
+        ("1,250\t2\n1\t2", "decimal comma", "thousands mark"),
+        ("1.250;2,5\n1;2", "decimal point", "thousands mark"),
+        ("1.250,5;2\n1;2", "decimal comma", "thousands mark"),
+        ("1.5\n2.5", "a drawing", "a table of one column"),
+        (".. #\n....", "an open cell", "a gap between cells"),
+        ("  ..\n  ..", "an open cell", "a gap between cells"),
+        (". . .\n.....", "an open cell", "a gap between cells"),
+        ("1,1\n\n1,1", "a stray line", "a row left blank"),
+        ("2 2\n1 3\n4 1", "a judge's input of 2 x 2", "a table of 3 x 2"),
+    ],
+)
+def test_what_reads_two_ways_is_refused_naming_both(text, one, other):
+    detail = refusal(read, text, cell_values="weights").detail
+    assert "two ways" in detail and one in detail and other in detail
+
+
+def test_a_separator_that_the_legend_names_reads_two_ways_unless_only_one_works():
+    assert "',' is a cell" in refusal(read, "0,1\n1,0", legend={",": "wall"}).detail
+    assert drawn(read("0,1\n...", legend={",": "solid"}).board) == [".@#", "..."]
+
+
+@pytest.mark.parametrize(
+    ("text", "format", "size"),
+    [
+        ("2 2\n1 3\n4 1", "judge", (2, 2)),
+        ("2 2\n1 3\n4 1", "table", (3, 2)),
+        ("1.5\n2.5", "drawing", (2, 3)),
+        ("Depth\n1.5\n25", "table", (2, 1)),
+    ],
+)
+def test_format_settles_it(text, format, size):
+    reading = read(text, format=format, cell_values="weights")
+    assert (reading.format, reading.board.kinds.shape) == (format, size)
+
+
+@pytest.mark.parametrize(
+    ("text", "pointer", "words"),
+    [
+        ("Plan\n0,0,0\n0,,0", "/board/1/1", "empty"),
+        (",0,0\n,0,0", "/board/0/0", "empty"),
+        ("0\t\t0\n0\t0\t0", "/board/0/1", "empty"),
+        ("0,0\n0,nan", "/board/1/1", "'nan'"),
+        ("0,0\n0,1_0", "/board/1/1", "'1_0'"),
+        ("0,0\n0,1e999", "/board/1/1", "finite"),
+        ("0,x\n0,y", "/board/0/1", "'x'"),
+        ("0,0\n0;0", "/board/1", "ragged"),
+        ("0,0\n0,0\nThe end", "/board/2", "ragged"),
+        ("...\n.\ud800.", "/board/1/1", "unknown symbol"),
+    ],
+)
+def test_a_fault_is_named_by_its_row_and_column_on_the_board(text, pointer, words):
+    error = refusal(inline, text)
+    assert error.errors[0].pointer == pointer
+    assert words in error.detail
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("S  \n## \nG  ", ["S..", "##.", "G.."]),
+        ("   \n # \n   ", ["...", ".#.", "..."]),
+        ("S # G", ["S.#.G"]),
+        ("S #\n  G  \n###\n ", ["S.#", "..G", "###"]),
+        ("#### \n#S # \n# G# \n#### \n \n", ["####", "#S.#", "#.G#", "####"]),
+        ("####  \n#S    \n####", ["####", "#S..", "####"]),
+    ],
+)
+def test_without_dots_or_digits_a_space_is_open_unless_it_is_plainly_stray(text, rows):
+    assert drawn(inline(text)) == rows
+
+
+def test_a_row_of_spaces_is_never_lost_in_evening_out_the_others():
+    assert "ragged" in refusal(inline, "   \nS #\n  G\n ").detail
+
+
+def test_a_space_that_the_legend_names_is_a_cell_beside_dots():
+    assert drawn(inline(".. \n . ", legend={" ": "solid"})) == ["..@", "@.@"]
+
+
+@pytest.mark.parametrize(
+    ("text", "max_breaks"),
+    [
+        ("2 3\n010\n001\n", None),
+        ("2 3 0\n010\n001", 0),
+        (" 2  3 7 \r\n\r\n010 \r\n001\r\n \r\n", 7),
+        ("2 3 1\n0 1 0\n0 0 1", 1),
+        ("2 3\n.#.\n..#\n\x1a", None),
+    ],
+)
+def test_a_judges_input_gives_its_board_and_its_k(text, max_breaks):
+    board, format, k = read(text)
+    assert (drawn(board), format, k) == (BOARD, "judge", max_breaks)
+
+
+@pytest.mark.parametrize("text", ["1 1\n0 0", "1 1 0\n0 0 0", "0 1\n0 0"])
+def test_a_narrow_table_is_not_taken_for_a_judges_input(text):
+    board, format, _ = read(text)
+    assert (format, board.rows) == ("table", 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("3 3\n000\n000", "number 2"),
+        ("2 3 1\n000\n000\n000\n000", "number 4"),
+        ("3 2\n000\n000", "swapped"),
+        ("2 4\n000\n000", "2 x 3"),
+        ("2 2\n0 0\n0 5", "'5'"),
+        ("1 2 3\n4 5 6", "cell_values"),
+    ],
+)
+def test_a_judges_input_that_breaks_its_promise_is_refused(text, words):
+    assert words in refusal(read, text).detail
+
+
+def test_a_judges_size_is_held_to_the_limit():
+    refusal(read, "5000 5000\n000", code="too-large")
+
+
+@pytest.mark.parametrize("piece", ["00\n", "0,0\n", "0,"])
+def test_a_long_text_is_refused_before_it_is_split(piece):
+    refusal(inline, piece * 600_000, limits=Limits(max_cells=100), code="too-large")
