@@ -99,7 +99,7 @@ class _Run:
         peaks = [0] * PARTS
         while (now := self.elapsed()) < self.seconds:
             workers, part = self.server.worker_pids(), int(PARTS * now / self.seconds)
-            with suppress(OSError, StopIteration):  # the killed worker has no memory to report
+            with suppress(OSError):  # the killed worker may be gone by now
                 peaks[part] = max(peaks[part], sum(memory_of(pid, "VmRSS") for pid in workers))
             if self.killed_at is None and now > self.seconds / 3:
                 self.killed_at = self.elapsed()

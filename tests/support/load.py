@@ -33,9 +33,9 @@ def server_metric(server, name, **labels):
 
 
 def memory_of(pid, field):
-    """In bytes. `field` is one of /proc/PID/status, such as VmRSS, or VmHWM for its peak."""
+    """In bytes. `field` is one of /proc/PID/status, such as VmRSS, or VmHWM for its peak. A zombie has 0."""
     lines = Path(f"/proc/{pid}/status").read_text().splitlines()
-    return 1024 * next(int(line.split()[1]) for line in lines if line.startswith(f"{field}:"))
+    return 1024 * sum(int(line.split()[1]) for line in lines if line.startswith(f"{field}:"))
 
 
 def raw_exchange(server, data):

@@ -1,3 +1,4 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -43,6 +44,16 @@ def test_a_small_request_that_searches_for_long_counts_as_large(make_client):
     client = make_client(max_searches=1, max_queue=0)
     with long_slot(client):
         assert_overloaded(client.post("/v1/matrix", json=endless(60_000)))
+
+
+def test_a_small_request_that_was_only_held_up_stays_small(make_client):
+    client = make_client(max_searches=1, max_queue=0)
+    guard = client.application.service.guard
+    with long_slot(client), (ticket := Ticket(guard)):
+        ticket.start()
+        time.sleep(2 * guard_module.SHORT_SECONDS)
+        ticket.on_pause()
+        assert guard.tally.total(RUNNING) == 2
 
 
 def test_a_batch_is_refused_as_a_whole(make_client, monkeypatch):

@@ -117,7 +117,7 @@ def capped():
         resource.prlimit(worker, resource.RLIMIT_AS, (cap, cap))
         yield server
         assert server.worker_pids() == [worker]
-        assert memory_of(worker, "VmHWM") < 600 * MIB
+        assert 0 < memory_of(worker, "VmHWM") < 600 * MIB
 
 
 def repeated(start, piece, end=b""):
@@ -208,4 +208,4 @@ def test_a_worker_stays_under_512_mb_at_the_judges_full_size():
             for question in questions:
                 reply = server.http.post("/v1/solve", json={"board": board, "timeout_ms": 60_000, **question})
                 assert reply.status_code == 200
-        assert memory_of(server.worker_pids()[0], "VmHWM") < 512e6
+        assert 0 < memory_of(server.worker_pids()[0], "VmHWM") < 512e6

@@ -6,10 +6,9 @@ lane unless its body is large. It moves to the long lane if it is still searchin
 
 import threading
 from queue import Empty, SimpleQueue
-from time import monotonic
+from time import monotonic, thread_time
 
 from gridroute.memory import MemoryPool, Overloaded, Share
-from gridroute.model.limits import setting_name
 from gridroute.settings import Settings
 from gridroute.web.tally import Tally
 
@@ -70,7 +69,7 @@ class Lane:
         try:
             self._slots.get(timeout=self._wait_seconds)
         except Empty:
-            raise Overloaded(f"No search slot came free in time ({setting_name('max_queue_ms')}).") from None
+            raise Overloaded(f"No search slot came free in {self._wait_seconds:g} s.") from None
         finally:
             self._tally.add(WAITING, -1)
 
@@ -108,6 +107,7 @@ class Ticket:
         self._guard = guard
         self._lane: Lane | None = None
         self._started: float | None = None
+        self._cpu_before: dict[int, float] = {}  # by thread; a batch's other threads are new, so at 0
         self._moving = threading.Lock()
         self._refusal: Overloaded | None = None
 
@@ -120,6 +120,7 @@ class Ticket:
         lane = self._lane or self._join(self._guard.short)
         lane.start()
         self._started = monotonic()
+        self._cpu_before = {threading.get_ident(): thread_time()}
 
     def move_to_long_lane(self) -> None:
         with self._moving:  # the threads of a batch move together, or are refused together
@@ -135,8 +136,12 @@ class Ticket:
 
     def on_pause(self) -> None:
         started = self._started
-        if started is None or monotonic() - started > SHORT_SECONDS:
+        if started is None or (monotonic() - started > SHORT_SECONDS and self._has_worked()):
             self.move_to_long_lane()
+
+    def _has_worked(self) -> bool:
+        """On a crowded machine, time passes for a small request that has hardly run."""
+        return thread_time() - self._cpu_before.get(threading.get_ident(), 0) > SHORT_SECONDS / 10
 
     def take(self, nbytes: int) -> None:
         if not self._memory.try_take(nbytes):
