@@ -1,8 +1,10 @@
 """`gridroute serve`: the application under gunicorn."""
 
+import ctypes
 import gc
 import logging
 import os
+import platform
 from dataclasses import replace
 from typing import Any
 from wsgiref.types import WSGIApplication
@@ -20,6 +22,7 @@ from gridroute.web.worker import Worker
 
 SPARE_THREADS = 64  # for health checks and refusals
 SHUTDOWN_MARGIN_SECONDS = 5
+M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
 class Gunicorn(BaseApplication):  # type: ignore[misc]
@@ -98,7 +101,14 @@ def _announce(settings: Settings) -> None:
     )
 
 
+def _use_one_heap() -> None:
+    """glibc gives threads heaps of their own, and each would keep what a large request had freed."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+
+
 def serve(settings: Settings, host: str, port: int, workers: int | None = None) -> None:
+    _use_one_heap()
     app = create_app(replace(settings, workers=workers or settings.workers))
     _announce(app.service.settings)
     engine.warm_up()

@@ -7,7 +7,6 @@ from gridroute.model.limits import MIB
 from gridroute.settings import Settings
 
 WORKER_BYTES = 128 * MIB  # the interpreter, the kernels and small requests
-LEAST_BUDGET_BYTES = 64 * MIB
 
 
 def sized(settings: Settings, cores: int, memory: int) -> Settings:
@@ -19,7 +18,7 @@ def sized(settings: Settings, cores: int, memory: int) -> Settings:
     spare = memory * 9 // 10 - WORKER_BYTES - workers * (WORKER_BYTES + cache_bytes)
     if settings.redis_url is None:
         spare -= job_processes * WORKER_BYTES
-    budget = settings.memory_budget_bytes or max(spare, LEAST_BUDGET_BYTES)
+    budget = settings.memory_budget_bytes or max(spare, memory // 4)
     return replace(
         settings,
         # A search that could never fit is told memory-limit, and not to try again.
