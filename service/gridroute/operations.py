@@ -98,13 +98,14 @@ def solve(body: object, context: Context) -> Reply:
 def compare(body: object, context: Context) -> Reply:
     given, board, budget = _read(requests.CompareRequestSchema, body, context)
     problem = problems.problem_of(given, board, context.limits)
-    results, costs = [], []
+    results: list[Reply] = []
+    costs = []
     for entry in engine.compare(problem, given.get("algorithms"), budget):
         if isinstance(entry.answer, GridrouteError):
             results.append({"algorithm": entry.algorithm, "error": entry.answer.to_problem()})
             continue
         results.append(reply_of(_noted(entry.answer, context)) | {"elapsed_ms": entry.elapsed_ms})
-        if entry.answer.optimal and entry.answer.cost is not None:
+        if entry.answer.cost is not None:
             costs.append(entry.answer.cost)
     return {"best_cost": min(costs, default=None), "results": results}
 

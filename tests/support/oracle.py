@@ -7,7 +7,16 @@ import heapq
 import math
 from itertools import count, pairwise
 
-STEPS = {"N": (-1, 0), "NE": (-1, 1), "E": (0, 1), "SE": (1, 1), "S": (1, 0), "SW": (1, -1), "W": (0, -1), "NW": (-1, -1)}  # fmt: skip
+STEPS = {
+    "N": (-1, 0),
+    "NE": (-1, 1),
+    "E": (0, 1),
+    "SE": (1, 1),
+    "S": (1, 0),
+    "SW": (1, -1),
+    "W": (0, -1),
+    "NW": (-1, -1),
+}
 NAMES = list(STEPS)
 LEGEND = {"0": "open", ".": "open", "1": "wall", "#": "wall", "@": "solid"}
 PRESETS = {

@@ -1,7 +1,5 @@
 """Random requests, and holding the product's answers to the oracle."""
 
-from textwrap import dedent
-
 import orjson
 import pytest
 from hypothesis import HealthCheck, settings
@@ -30,10 +28,6 @@ def seeded(examples):
         database=None,
         suppress_health_check=list(HealthCheck),
     )
-
-
-def solve(drawing, **fields):
-    return gridroute.solve(dedent(drawing) if isinstance(drawing, str) else drawing, **fields)
 
 
 def call(operation, body, threads=1, **limits):
@@ -108,8 +102,8 @@ def random_conditions(rng, most_side=6):
     return request
 
 
-def random_request(rng):
-    request = random_conditions(rng)
+def random_request(rng, most_side=6):
+    request = random_conditions(rng, most_side)
     board, rules = request["board"], request["rules"]
     if rules.get("turn_cost") and rng.random() < 0.3:
         request["goal_heading"] = rng.choice(NAMES)

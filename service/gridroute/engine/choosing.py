@@ -37,7 +37,7 @@ def choose(problem: Problem, terrain: Terrain) -> Solver:
 def _has_few_walls(problem: Problem) -> bool:
     terrain, budget = problem.board.terrain, problem.rules.max_breaks
     # A sample settles it on most boards, with no pass over the whole.
-    return np.count_nonzero(terrain.kinds[:_SAMPLED_CELLS] == WALL) <= budget and terrain.walls <= budget
+    return int(np.count_nonzero(terrain.kinds[:_SAMPLED_CELLS] == WALL)) <= budget and terrain.walls <= budget
 
 
 def attempts(problem: Problem) -> tuple[Problem, ...]:

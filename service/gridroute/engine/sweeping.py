@@ -30,7 +30,7 @@ def _sweeper(problem: Problem, terrain: Terrain) -> Solver:
 
 
 def _enterable(problem: Problem, kinds: Array) -> Array:
-    return np.less_equal(kinds, WALL if problem.rules.max_breaks else OPEN)  # type: ignore[no-any-return]
+    return kinds <= (WALL if problem.rules.max_breaks else OPEN)
 
 
 def _sweep(problem: Problem, search: Search, solver: Solver, cells: Array, max_cost: float) -> Array:
@@ -42,7 +42,7 @@ def _sweep(problem: Problem, search: Search, solver: Solver, cells: Array, max_c
     for attempt in attempts(problem):
         search.release()
         search.charge(3 * cells.nbytes)
-        waiting, reached_at = search.per_cell(), search.empty(search.cells, np.float64)
+        waiting, reached_at = search.per_cell(), search.planes(1, np.float64)[0]
         search.touch(cells[0], cells[-1])
         waiting[cells] = True
         counts = np.array([len(cells) - int(waiting[start]), 0])

@@ -98,7 +98,7 @@ def _first_violation(problem: Problem, terrain: Terrain, path: Sequence[Point]) 
 
 def verify(problem: Problem, path: Sequence[Point], budget: Budget) -> Verdict:
     if problem.algorithm != "auto" and not SOLVERS[problem.algorithm].exact:
-        detail = f"{problem.algorithm} is not exact, so it cannot say what is cheapest. Use auto, astar or dijkstra."
+        detail = f"{problem.algorithm} is not exact, so it cannot judge a path. Use auto, astar or dijkstra."
         raise GridrouteError.at("/algorithm", "unsupported", detail)
     with problem.board.prepared(problem.edits, problem.rules.agent_size) as terrain:
         best = solve_on(problem._replace(path_format="none", include=frozenset()), terrain, budget)

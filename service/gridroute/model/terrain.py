@@ -55,7 +55,7 @@ class Patch(NamedTuple):
 
 @lru_cache(maxsize=64)
 def _offsets(width: int) -> Array:
-    return ROW_STEP * width + COL_STEP
+    return np.asarray(ROW_STEP * width + COL_STEP)
 
 
 def _bordered(inside: Array, dtype: type, border: int) -> Array:
@@ -103,7 +103,7 @@ class Terrain:
         return (point[0] + 1) * self.width + point[1] + 1
 
     def indexes(self, points: Array) -> Array:
-        return points[:, 0] * self.width + points[:, 1] + (self.width + 1)
+        return np.asarray(points[:, 0] * self.width + points[:, 1] + (self.width + 1))
 
     def points(self, indexes: Array) -> Array:
         """An n x 2 array of [row, col]."""

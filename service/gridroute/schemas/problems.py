@@ -1,6 +1,6 @@
 """From a request's loaded fields to a Problem: defaults, and the checks that span several fields."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Sized
 from typing import Any
 
 from gridroute.formats.inline import read_board
@@ -30,7 +30,7 @@ def check_list_lengths(body: object, limits: Limits) -> None:
     """Run on a raw body, so that a list past its limit is refused before any of it is read."""
     if isinstance(body, dict):
         for name, value in body.items():
-            if name in _LIMITED_LISTS and hasattr(value, "__len__") and getattr(value, "ndim", 1):
+            if name in _LIMITED_LISTS and isinstance(value, Sized) and getattr(value, "shape", None) != ():
                 limit, what = _LIMITED_LISTS[name]
                 limits.check(limit, len(value), what, f"/{name}")
 

@@ -5,7 +5,6 @@ dominated by any at the same cell with no more ticks and no more breaks. Labels 
 order of ticks, so one byte a cell, the fewest breaks settled there, decides it.
 """
 
-import numpy as np
 
 from gridroute.kernels import breaks, trail
 from gridroute.model.problem import Problem
@@ -33,7 +32,7 @@ def _find(problem: Problem, search: Search) -> Found | None:
     most = problem.rules.max_breaks if binds else MOST_TIE_BREAKS
     allowed = breaks.Allowance(most, most.bit_length(), binds)
     queue = new_buckets(search, (cycle.night + 3) << allowed.bits, trip.start << 2)
-    planes = search.empty((1 + binds * most // trail.LAYERS_PER_PLANE, search.cells), np.uint8)
+    planes = search.planes(1 + binds * most // trail.LAYERS_PER_PLANE)
     best = search.per_cell()
     found, _ = search.run(breaks.search, queue, grow_buckets, trip, clock_of(cycle), allowed, best, planes)
     if not found:

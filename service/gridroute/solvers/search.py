@@ -44,7 +44,7 @@ class Search:
         self.cells = len(terrain.kinds)
         # Asked at each pause, with the states expanded so far. True ends the run with nothing found.
         self.is_hopeless: Callable[[int], bool] | None = None
-        self._borrowed: list[tuple[Array, int]] = []
+        self._borrowed: list[tuple[scratch.Pool, Array, int]] = []
         self._held = self._held_by_log = self._shared = 0
         self.counts = np.array([0, LONGEST_SLICE, self.cells, 0, 0, 0])
         self.log = Log(self.counts, NO_BYTES, NO_INDEXES)
@@ -108,20 +108,30 @@ class Search:
         self.charge((shape if isinstance(shape, int) else prod(shape)) * np.dtype(dtype).itemsize)
         return np.zeros(shape, dtype)
 
-    def per_cell(self, dtype: Any = np.uint8) -> Array:
-        """Zeros, one a cell, valid until `release`. Kernels must log where they write: see log.py."""
-        itemsize = np.dtype(dtype).itemsize
-        nbytes = self.cells * itemsize
+    def per_cell(self, dtype: Any = np.uint8, each: int = 1) -> Array:
+        """Zeros, `each` a cell, valid until `release`. Kernels must log where they write: see log.py."""
+        cell_bytes = each * np.dtype(dtype).itemsize
+        return self._borrow(scratch.ZEROED, self.cells * cell_bytes, dtype, cell_bytes)
+
+    def planes(self, count: int, dtype: Any = np.uint8) -> Array:
+        """`count` rows of one value a cell, not cleared, valid until `release`."""
+        nbytes = count * self.cells * np.dtype(dtype).itemsize
+        return self._borrow(scratch.UNCLEARED, nbytes, dtype, 0).reshape(count, self.cells)
+
+    def _borrow(self, pool: scratch.Pool, nbytes: int, dtype: Any, cleared_per_cell: int) -> Array:
         self.charge(nbytes)
         if nbytes < scratch.LEAST_POOLED:
-            return np.zeros(self.cells, dtype)
-        buffer = scratch.borrow(nbytes)
-        self._borrowed.append((buffer, itemsize))
-        return buffer[:nbytes].view(dtype)
+            return np.zeros(nbytes, np.uint8).view(dtype)
+        buffer = pool.borrow(nbytes)
+        self._borrowed.append((pool, buffer, cleared_per_cell))
+        borrowed: Array = buffer[:nbytes].view(dtype)
+        return borrowed
 
     def doubled(self, array: Array, zeroed: bool = False) -> Array:
         """A copy with twice the rows. The caller drops the original."""
-        larger = (self.zeros if zeroed else self.empty)((2 * len(array), *array.shape[1:]), array.dtype)
+        larger: Array = (self.zeros if zeroed else self.empty)(
+            (2 * len(array), *array.shape[1:]), array.dtype
+        )
         larger[: len(array)] = array
         self.charge(-array.nbytes)
         return larger
@@ -139,8 +149,8 @@ class Search:
             margin = self.terrain.width + 1
             first, end = max(int(self.counts[LOWEST]) - margin, 0), int(self.counts[HIGHEST]) + margin + 1
             while self._borrowed:
-                buffer, itemsize = self._borrowed.pop()
-                scratch.give_back(buffer, first * itemsize, end * itemsize)
+                pool, buffer, cell_bytes = self._borrowed.pop()
+                pool.give_back(buffer, slice(first * cell_bytes, end * cell_bytes))
         self._held = self._held_by_log
 
     def call(self, kernel: Any, *arguments: Any) -> Any:

@@ -57,7 +57,7 @@ def _find_dominant(problem: Problem, search: Search) -> Found | None:
     best[trip.start] = budget + 1
     search.touch(trip.start, trip.start)
     planes = 1 + min(budget, FIRST_LAYERS - 1) // trail.LAYERS_PER_PLANE
-    wave = _new_wave(search, trip.start, search.empty((planes, search.cells), np.uint8))
+    wave = _new_wave(search, trip.start, search.planes(planes))
     clock = clock_of(problem.rules.clock)
     found, wave = search.run(breadth_first.dominance, wave, _grow, trip, clock, budget, best)
     if not found:

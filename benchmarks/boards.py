@@ -1,0 +1,82 @@
+"""Seeded families of boards. A board is a uint8 array, 1 where there is a wall."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import gridroute
+from gridroute.formats.files import File, ReadOptions, read_files
+from gridroute.model.board import Board
+from gridroute.model.cells import Array
+from gridroute.model.limits import Limits
+
+MOVING_AI_FOLDER = Path(__file__).resolve().parents[2] / "shared" / "maps" / "movingai"
+MOVING_AI_RULES = {"diagonals": "no-corner-cutting"}
+# Scenario files give lengths to six digits.
+MOVING_AI_TOLERANCE = 1e-5
+
+
+def scattered(side: int, share: float, rng: np.random.Generator, **fields: Any) -> Array:
+    """Drawn again until the corners are joined under these request fields."""
+    while True:
+        walls = (rng.random((side, side)) < share).astype(np.uint8)
+        walls[0, 0] = walls[-1, -1] = 0
+        if gridroute.solve(walls, path_format="none", **fields).status == "solved":
+            return walls
+
+
+def maze(side: int, rng: np.random.Generator) -> Array:
+    """A perfect maze, dug depth first. Rooms are at even rows and columns; an even side gets a last corridor."""
+    walls = np.ones((side, side), np.uint8)
+    rooms, choices = (side + 1) // 2, iter(rng.random(side * side).tolist())
+    visited, trail = {(0, 0)}, [(0, 0)]
+    while trail:
+        row, col = trail[-1]
+        around = ((row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1))
+        fresh = [(r, c) for r, c in around if 0 <= r < rooms and 0 <= c < rooms and (r, c) not in visited]
+        if not fresh:
+            trail.pop()
+            continue
+        room = fresh[int(next(choices) * len(fresh))]
+        walls[row + room[0], col + room[1]] = 0
+        visited.add(room)
+        trail.append(room)
+    walls[::2, ::2] = walls[-1, -2:] = 0
+    return walls
+
+
+def families(side: int, seed: int, percents: tuple[int, ...], **fields: Any) -> Iterator[tuple[str, Array]]:
+    yield "open", np.zeros((side, side), np.uint8)
+    for percent in percents:
+        yield (
+            f"{percent}% walls",
+            scattered(side, percent / 100, np.random.default_rng([seed, percent]), **fields),
+        )
+    yield "maze", maze(side, np.random.default_rng(seed))
+
+
+def row_strings(walls: Array) -> list[str]:
+    return [(row + ord("0")).tobytes().decode() for row in walls]
+
+
+class Scenario(NamedTuple):
+    start: tuple[int, int]
+    goal: tuple[int, int]
+    length: float
+
+
+def moving_ai_board(path: Path) -> Board:
+    return read_files([File(path.name, path.read_bytes())], ReadOptions(), Limits()).board
+
+
+def moving_ai_scenarios(map_path: Path) -> list[Scenario]:
+    """From NAME.map.scen, whose points are (x, y)."""
+    lines = [
+        line.split("\t") for line in Path(f"{map_path}.scen").read_text().splitlines()[1:] if line.strip()
+    ]
+    return [
+        Scenario((int(y), int(x)), (int(to_y), int(to_x)), float(length))
+        for *_, x, y, to_x, to_y, length in lines
+    ]
