@@ -151,7 +151,7 @@ def test_a_layer_is_not_unpacked_past_the_size_of_the_map(compression):
 def test_the_tiles_of_all_layers_together_are_limited():
     limits = Limits(max_cells=3)
     assert row_of(tiled_json(ROW, layers=[json_layer(ROW)] * 16), limits=limits) == ".#."
-    refusal(read, tiled_json(ROW, layers=[json_layer(ROW)] * 32), limits=limits, code="too-large")
+    refusal(read, tiled_json(ROW, layers=[json_layer(ROW)] * 17), limits=limits, code="too-large")
 
 
 def test_a_flood_of_xml_tags_is_refused_before_it_is_parsed():

@@ -129,6 +129,7 @@ def test_format_settles_it(text, format, size):
         ("0,0\n0,1_0", "/board/1/1", "'1_0'"),
         ("0,0\n0,1e999", "/board/1/1", "finite"),
         ("0,x\n0,y", "/board/0/1", "'x'"),
+        ("My map\n...\n...", "/board/0/0", "only a table may have one"),
         ("0,0\n0;0", "/board/1", "ragged"),
         ("0,0\n0,0\nThe end", "/board/2", "ragged"),
         ("...\n.\ud800.", "/board/1/1", "unknown symbol"),
@@ -199,8 +200,18 @@ def test_a_judges_input_that_breaks_its_promise_is_refused(text, words):
     assert words in refusal(read, text).detail
 
 
+def test_a_judges_single_column_may_hold_numbers_of_several_digits():
+    assert read("2 1\n10\n12", cell_values="weights").board.weights.tolist() == [[10], [12]]
+
+
 def test_a_judges_size_is_held_to_the_limit():
     refusal(read, "5000 5000\n000", code="too-large")
+
+
+def test_a_very_tall_table_counts_as_sixteen_cells_wide():
+    text = "0,1\n" * 70_001
+    assert inline(text, limits=Limits(max_cells=70_000 * 16)).rows == 70_001
+    refusal(inline, text, limits=Limits(max_cells=69_999 * 16), code="too-large")
 
 
 @pytest.mark.parametrize("piece", ["00\n", "0,0\n", "0,"])

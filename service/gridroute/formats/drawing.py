@@ -1,5 +1,6 @@
 """Text of one character a cell."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,6 +12,7 @@ from gridroute.model.board import Board
 from gridroute.model.limits import Limits
 
 MOST_DOORS = 2
+_WORD = re.compile(r"[^\W\d_]{2}")
 _OTHER_WAYS_TO_SAY_OPEN = ".0123456789"
 
 
@@ -48,6 +50,7 @@ def read_drawing(lines: Sequence[str], palette: Palette, limits: Limits) -> Boar
         return read_characters(lines, palette, limits)
     rows = without_blank_ends([line.rstrip(blanks) for line in lines])
     if any(" " in row for row in rows):
+        _check_is_no_title(rows[0], palette)
         rows = _unspaced(rows)
     return read_characters(rows, palette, limits)
 
@@ -86,6 +89,15 @@ def _evened(lines: Sequence[str], blanks: str) -> Sequence[str]:
         if len(set(map(len, rows))) == 1:
             return rows
     return lines
+
+
+def _check_is_no_title(first_row: str, palette: Palette) -> None:
+    """Words hold spaces too, and to blame those would mislead."""
+    if (word := _WORD.search(first_row)) and not palette.knows(word[0][0]):
+        raise BadCellError(
+            f"unknown symbol {word[0][0]!r}. Name it in legend or, if this line is a title, remove it: "
+            "only a table may have one."
+        ).at(0, word.start())
 
 
 def _unspaced(rows: Sequence[str]) -> list[str]:

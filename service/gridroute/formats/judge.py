@@ -7,6 +7,7 @@ from gridroute.formats.drawing import without_blank_ends
 from gridroute.formats.palette import Palette
 from gridroute.formats.reading import Reading
 from gridroute.formats.refusals import check_size, two_ways, unreadable
+from gridroute.formats.table import Table, read_table
 from gridroute.formats.text import attempt, read_text
 from gridroute.model.limits import Limits
 
@@ -25,7 +26,10 @@ def read_judge(lines: Sequence[str], palette: Palette, limits: Limits) -> Readin
     if len(body) != rows:
         swapped = " N counts the rows: the two may be swapped." if len(body) == cols else ""
         raise unreadable(f"{promise}, but the rows that follow number {len(body):,}.{swapped}")
-    board = read_text(body, palette, limits, are_rows=True).board
+    if cols == 1 and all(palette.knows(line.strip()) for line in body):  # a lone 12 is then one cell
+        board = read_table(Table((), body, " "), palette, limits)
+    else:
+        board = read_text(body, palette, limits, are_rows=True).board
     if (board.rows, board.cols) != (rows, cols):
         raise unreadable(f"{promise}, but the board that follows is {board.rows:,} x {board.cols:,}.")
     return Reading(board, "judge", None if header[3] is None else int(header[3]))

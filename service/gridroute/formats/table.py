@@ -52,7 +52,8 @@ def find_table(lines: Sequence[str], palette: Palette, *, may_have_title: bool =
     for number in islice(filled, MOST_TITLE_LINES + 1) if may_have_title else range(len(lines[:1])):
         for separator in separators:
             if separator in lines[number] and _is_row(_sample(lines[number], separator), palette):
-                return Table(lines[:number], lines[number:], separator)
+                title = [line for line in lines[:number] if line.strip(_NOTHING)]
+                return Table(title, lines[number:], separator)
     # No row is whole. Reading a table all the same names the cell at fault, and not its separator.
     for separator in SEPARATORS:
         if lines and separator not in palette.symbols and sum(map(bool, _sample(lines[0], separator))) > 1:

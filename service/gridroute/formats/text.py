@@ -15,6 +15,9 @@ from gridroute.model.limits import Limits
 
 T = TypeVar("T")
 
+FEW_LINES = 1 << 16
+# What a line with separators or spaces costs to read, however short it is.
+CELLS_PER_PADDED_LINE = 16
 DOS_END_OF_FILE = "\x1a"
 BYTE_ORDER_MARK = "\ufeff"
 # UTF-32 first, since its little-endian mark starts with that of UTF-16.
@@ -48,11 +51,20 @@ def lines_of(text: str, limits: Limits) -> list[str]:
         if ending[0] in text:
             text = text.replace(ending, "\n")
     text = text.lstrip(BYTE_ORDER_MARK).strip("\n")
-    if len(text) > max(limits.max_cells, 1 << 20):  # too many short lines would fill the memory
-        breaks = text.count("\n")
-        is_bare = not any(separator in text for separator in SEPARATORS)
-        limits.check("max_cells", len(text) - breaks if is_bare else breaks + 1, "cells", "/board")
+    if len(text) > FEW_LINES:
+        _check_line_count(text, limits)
     return text.split("\n")
+
+
+def _check_line_count(text: str, limits: Limits) -> None:
+    """A line takes far more memory than its characters, so lines are counted before they are split."""
+    breaks = text.count("\n")
+    if not any(separator in text for separator in SEPARATORS):
+        limits.check("max_cells", len(text) - breaks, "cells", "/board")
+        limits.check("max_cells", breaks + 1, "lines", "/board")
+    elif breaks > FEW_LINES:
+        what = f"cells, at {CELLS_PER_PADDED_LINE} for each line"
+        limits.check("max_cells", breaks * CELLS_PER_PADDED_LINE, what, "/board")
 
 
 def read_text(lines: Sequence[str], palette: Palette, limits: Limits, *, are_rows: bool = False) -> Reading:

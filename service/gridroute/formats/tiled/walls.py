@@ -30,8 +30,8 @@ def read_tiled(
     if not tiled.layers:
         raise damaged("it has no layer of tiles")
     layers = tiled.layers if layer is None else _chosen(tiled.layers, layer)
-    unpacked = len(layers) * rows * cols
-    limits.check("max_cells", unpacked // MOST_FULL_LAYERS, f"tiles in all layers, over {MOST_FULL_LAYERS}")
+    tiles = len(layers) * rows * cols
+    limits.check("max_cells", -(-tiles // MOST_FULL_LAYERS), f"cells, at {MOST_FULL_LAYERS} tiles each")
     name = DEFAULT_PROPERTY if property_name is None else property_name
     colliding = _colliding(tiled.tilesets, open_tileset, name)
     if colliding is None and layer is None:
