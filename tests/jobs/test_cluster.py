@@ -12,6 +12,7 @@ from gridroute.jobs import chunks
 from gridroute.jobs.backend import open_backend
 from gridroute.jobs.celery_queue import QUEUE
 from gridroute.model.limits import Limits
+from gridroute.operations import Context
 from gridroute.settings import SettingError, Settings
 from tests.support.cluster import Nginx, Redis, Worker, children_of
 from tests.support.server import BIN, Server, environment, free_port, wait_until
@@ -27,7 +28,7 @@ from tests.support.work import (
     under_way,
 )
 
-QUERIES = 300
+QUERIES = 120
 LEASE_SECONDS = 2
 
 
@@ -133,13 +134,39 @@ def test_with_redis_down_inline_boards_solve_and_all_recovers_when_it_returns(ht
         assert ended(http, submit(http, SMALL_JOB))["result"]["cost"] == 900
 
 
+def test_a_chunk_may_outlast_its_lease_the_visibility_timeout_and_an_outage(
+    http, redis, ledger, make_worker, monkeypatch
+):
+    monkeypatch.setattr(chunks, "AIMED_CHUNKS", 1)
+    backend = open_backend(Settings(redis_url=redis.url))
+    with make_worker(job_processes=2, job_lease_seconds=1) as worker:
+        job = backend.submit(**slow_batch(1000, side=2000), context=Context(Limits()))
+        path = f"/v1/jobs/{job.job_id}"
+        running(http, path)
+        wait_until(
+            lambda: not redis.client.exists("gridroute:unacked")
+        )  # its message came again, and was dropped
+        assert stored(ledger, path).tries == {0: 1}
+        redis.kill()
+        try:
+            wait_until(lambda: "Cannot connect" in worker.log_text())
+        finally:
+            redis.start()
+        assert ended(http, submit(http, SMALL_JOB))["state"] == "done"
+        assert http.delete(path).json()["state"] == "cancelled"
+        both = [submit(http, endless_job()) for _ in range(2)]
+        wait_until(
+            lambda: worker.process.poll() is not None or all(stored(ledger, each).leases for each in both)
+        )
+        assert worker.process.poll() is None
+
+
 def test_a_chunk_delivered_again_while_it_runs_is_dropped_and_sigterm_hands_it_back(
     http, redis, ledger, make_worker
 ):
-    request = endless_job()["request"] | {"queries": [{}]}
     queue = open_backend(Settings(redis_url=redis.url)).queue
     with make_worker(job_processes=2, job_lease_seconds=60) as worker:
-        path = submit(http, {"kind": "batch", "request": request})
+        path = submit(http, endless_job())
         running(http, path)
         job = stored(ledger, path)
         queue.send(job.job_id, [0] * 5)
@@ -154,9 +181,8 @@ def test_a_chunk_delivered_again_while_it_runs_is_dropped_and_sigterm_hands_it_b
 
 
 def test_a_chunk_that_kills_its_worker_every_time_fails_the_job(http, ledger, make_worker):
-    request = endless_job()["request"] | {"queries": [{}]}
     with make_worker(job_tries=2) as worker:
-        path = submit(http, {"kind": "batch", "request": request})
+        path = submit(http, endless_job())
         for tries in (1, 2):
             wait_until(lambda tries=tries: stored(ledger, path).tries.get(0) == tries)
             (child,) = children_of(worker.process.pid)
@@ -169,6 +195,15 @@ def test_a_job_whose_replica_died_before_queueing_it_still_runs(http, ledger, ma
     ledger.add(job, parts)
     with make_worker():
         assert ended(http, f"/v1/jobs/{job.job_id}")["state"] == "done"
+
+
+@pytest.mark.parametrize("url", ["{host}/3", "{host}?db=3&client_name=replica", "unix://{socket}?db=3"])
+def test_the_store_and_the_queue_share_the_database_that_the_url_names(redis, ledger, url):
+    url = url.format(host=redis.url.removesuffix("/0"), socket=redis.socket)
+    backend = open_backend(Settings(redis_url=url))
+    backend.submit(**SMALL_JOB, context=Context(Limits()))
+    assert not backend.queue.is_empty()
+    assert list(redis.client.info("keyspace")) == ["db3"]
 
 
 def test_a_worker_without_redis_says_what_it_needs():

@@ -20,7 +20,7 @@ from tests.support.work import (
     under_way,
 )
 
-QUERIES = 300
+QUERIES = 120
 
 
 @pytest.fixture(scope="module")

@@ -9,8 +9,9 @@ import pytest
 from gridroute import operations
 from gridroute.jobs import chunks
 from gridroute.jobs.runner import Runner
+from gridroute.memory import MemoryPool, Share
 from gridroute.model.errors import GridrouteError
-from gridroute.model.limits import Limits
+from gridroute.model.limits import MIB, Limits
 from gridroute.operations import Context
 from gridroute.store.jobs import Writes
 from tests.support.server import wait_until
@@ -109,7 +110,6 @@ def test_one_deadline_holds_for_all_the_chunks(backend, settings):
 
 def test_a_search_that_gives_up_fails_the_job_with_its_error(backend, settings):
     request = endless_job()["request"] | {"timeout_ms": 50}
-    del request["queries"]
     job = run_all(backend, settings, submit(backend, "solve", request))
     assert (job.state, job.error["code"]) == ("failed", "time-limit")
 
@@ -144,6 +144,18 @@ def test_a_result_is_held_through_an_outage(backend, settings, monkeypatch):
 
     monkeypatch.setattr(backend.jobs, "finish", fail_once)
     assert result_of(backend, run_all(backend, settings, job_id))["cost"] == 900
+
+
+def test_a_chunk_waits_its_turn_for_the_memory_that_requests_hold(backend, settings):
+    pool = MemoryPool(budget_bytes=8 * MIB, wait_seconds=0, processes=1)
+    runner, request = Runner(backend.jobs, settings, lambda: False, pool), Share(pool)
+    job_id = submit(backend, "field", {"board": ["." * 1000] * 1000, "max_cost": 1})
+    request.take(8 * MIB)
+    runner.run(backend.jobs.claim(job_id, 0, owner=1))
+    assert (backend.jobs.get(job_id).state, backend.jobs.get(job_id).tries) == ("queued", {0: 0})
+    request.close()
+    runner.run(backend.jobs.claim(job_id, 0, owner=1))
+    assert (backend.jobs.get(job_id).state, pool.reserved_bytes()) == ("done", 0)
 
 
 @pytest.mark.parametrize(("stop_by", "state"), [("cancelling", "cancelled"), ("leaving", "queued")])

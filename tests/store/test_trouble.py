@@ -98,7 +98,8 @@ def test_opening_a_backend_touches_no_storage(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_bad_redis_url_is_named_but_not_repeated():
+@pytest.mark.parametrize("ending", ["port/0", "1/zero", "1/0?colour=red"])
+def test_a_bad_redis_url_is_named_but_not_repeated(ending):
     with pytest.raises(SettingError, match="GRIDROUTE_REDIS_URL") as caught:
-        open_backend(Settings(redis_url="redis://:secret@127.0.0.1:port/0"))
+        open_backend(Settings(redis_url=f"redis://:secret@127.0.0.1:{ending}"))
     assert "secret" not in str(caught.value)

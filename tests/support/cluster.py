@@ -71,8 +71,9 @@ class Redis(Program):
         port = free_port()
         self.url = f"redis://127.0.0.1:{port}/0"
         self.client = redis.Redis.from_url(self.url)
-        options = ["--bind", "127.0.0.1", "--port", port, "--appendonly", "yes", "--save", ""]
-        super().__init__([program("redis-server"), *options], folder)
+        self.socket = folder / "socket"
+        addresses = ["--bind", "127.0.0.1", "--port", port, "--unixsocket", self.socket.name]
+        super().__init__([program("redis-server"), *addresses, "--appendonly", "yes", "--save", ""], folder)
 
     def is_up(self):
         with suppress(redis.ConnectionError):

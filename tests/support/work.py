@@ -54,10 +54,14 @@ def assert_slow_batch_is_right(job, queries, side=400):
 
 
 def endless_job():
-    """Each chunk takes far longer than any test waits: every query crosses the board a thousand times."""
-    job = slow_batch(5000, side=1000)
-    job["request"]["via"] = [[999, 0], [0, 999]] * 500
-    return job
+    """One search that crosses its board a thousand times, far longer than any test lets it run."""
+    request = {
+        "board": ["." * 1000] * 1000,
+        "rules": {"turn_cost": 0.3, "diagonals": "always"},
+        "via": [[999, 0], [0, 999]] * 500,
+        "algorithm": "dijkstra",
+    }
+    return {"kind": "solve", "request": request}
 
 
 def submit(http, job):

@@ -78,11 +78,11 @@ def open_redis(
         message = f"GRIDROUTE_REDIS_URL needs {error.name}, which is missing: pip install 'gridroute[redis]'"
         raise SettingError(message) from None
     try:
-        link = RedisLink(url)
+        link, queue = RedisLink(url), CeleryQueue(url, settings)
     except ValueError:
         # The URL may hold a password, so it is not repeated.
         raise SettingError("GRIDROUTE_REDIS_URL must look like redis://host:6379/0.") from None
-    return link.ping, RedisBoardStore(link), RedisJobStore(link), CeleryQueue(url, settings)
+    return link.ping, RedisBoardStore(link), RedisJobStore(link), queue
 
 
 def open_backend(settings: Settings) -> Backend:

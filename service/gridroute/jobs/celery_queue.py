@@ -4,6 +4,7 @@ import logging
 import ssl
 from collections.abc import Iterable
 from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from celery import Celery
 from kombu.exceptions import OperationalError
@@ -22,8 +23,19 @@ _IMPATIENT = {"max_retries": 0, "socket_timeout": QUICK_SECONDS}
 _log = logging.getLogger(__name__)
 
 
+def _broker_url(url: str) -> str:
+    """The same server and database as Celery spells them. Of the client's options it knows only TLS's."""
+    parts = urlsplit(url)
+    options = dict(parse_qsl(parts.query))
+    if parts.scheme == "unix":
+        return f"redis+socket://{parts.netloc}{parts.path}?virtual_host={int(options.get('db', 0))}"
+    database = int(options.get("db") or parts.path.strip("/") or 0)
+    tls = {name: value for name, value in options.items() if name.startswith("ssl_")}
+    return parts._replace(path=f"/{database}", query=urlencode(tls)).geturl()
+
+
 def _celery_app(url: str, settings: Settings) -> Any:
-    app = Celery("gridroute", broker=url.replace("unix://", "redis+socket://", 1), set_as_current=False)
+    app = Celery("gridroute", broker=_broker_url(url), set_as_current=False)
     app.conf.update(
         task_default_queue=QUEUE,
         task_ignore_result=True,
@@ -39,6 +51,9 @@ def _celery_app(url: str, settings: Settings) -> Any:
         broker_use_ssl={"ssl_cert_reqs": ssl.CERT_REQUIRED} if url.startswith("rediss://") else None,
         broker_transport_options={
             "visibility_timeout": 2 * settings.job_lease_seconds,
+            # By default the timeout is looked at only every 100 seconds.
+            "unacked_restore_interval": settings.job_lease_seconds,
+            "unacked_restore_throttle": 1,
             "priority_steps": list(range(LOWEST_PRIORITY + 1)),
             "socket_connect_timeout": QUICK_SECONDS,
             "socket_keepalive": True,

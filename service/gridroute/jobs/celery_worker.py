@@ -14,6 +14,7 @@ from typing import Any
 import structlog
 from celery import bootsteps, signals
 from celery.exceptions import Reject
+from celery.worker.request import Request
 
 from gridroute import engine
 from gridroute.jobs.celery_queue import BROKER_ERRORS, TASK, CeleryQueue
@@ -27,6 +28,16 @@ from gridroute.store.jobs import OPEN_STATES
 SWEEPS_PER_LEASE = 3
 
 _log = logging.getLogger(__name__)
+
+
+class _ForgivingRequest(Request):  # type: ignore[misc]
+    """A chunk may end after an outage has closed the connection that brought its message.
+
+    Acknowledging on that connection can raise AttributeError in kombu, which would end the whole worker.
+    """
+
+    def __init__(self, *args: Any, connection_errors: tuple[type, ...] = (), **options: Any) -> None:
+        super().__init__(*args, connection_errors=(*connection_errors, AttributeError), **options)
 
 
 def sweep(ledger: Ledger, queue: CeleryQueue) -> None:
@@ -75,12 +86,15 @@ def work(ledger: Ledger, queue: CeleryQueue, settings: Settings, concurrency: in
     def leave(**_: Any) -> None:
         leaving.value = True
 
-    queue.app.task(name=TASK, shared=False)(run_chunk)
+    queue.app.task(name=TASK, shared=False, Request=_ForgivingRequest)(run_chunk)
     queue.app.steps["consumer"].add(_sweep_step(ledger, queue, settings.job_lease_seconds / SWEEPS_PER_LEASE))
     signals.worker_shutting_down.connect(leave, weak=False)
     # With a receiver for this signal, Celery leaves logging and standard output alone.
     signals.setup_logging.connect(lambda **_: configure_logging(), weak=False)
     signals.worker_ready.connect(lambda **_: structlog.get_logger().info("worker ready"), weak=False)
     engine.warm_up()
-    options = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-    queue.app.worker_main(["--quiet", "worker", f"--concurrency={concurrency}", *options])
+    alone = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
+    worker = queue.app.Worker(concurrency=concurrency, quiet=True, **alone)
+    worker.start()
+    if worker.exitcode:
+        raise SystemExit(worker.exitcode)

@@ -28,7 +28,8 @@ def _end(job: Job, state: str, error: GridrouteError | None = None) -> Writes:
     if state != "done":
         drop += map(result_name, job.finished)
         job.result_bytes = 0
-    job.state, job.error, job.input_bytes = state, error and error.to_problem(), 0
+    job.state, job.input_bytes = state, 0
+    job.error = None if error is None else error.to_problem()
     job.finished, job.leases, job.tries = [], {}, {}
     return Writes(drop=drop)
 

@@ -60,7 +60,8 @@ class UploadOptionsSchema(RequestSchema):
     legend = LegendText("What each symbol means, as JSON.")
     threshold = WholeText("image: the darkest grey that is open. Default 128.", 0, 255)
     invert = FlagText("image: dark is open, and light a wall.")
-    unknown = Choice("ros: what an unknown cell is. Default solid.", UNKNOWN_KINDS)
+    # Marshmallow moves fields off the class, so this does not hide Schema.unknown.
+    unknown = Choice("ros: what an unknown cell is. Default solid.", UNKNOWN_KINDS)  # type: ignore[assignment]
     layer = Text("tiled: the one layer to read. Default: all.")
     property = Text("tiled: the tile property that makes a wall. Default collides.")
 

@@ -13,12 +13,22 @@ from gridroute.model.errors import GridrouteError
 PREFIX = "gridroute:"
 QUICK_SECONDS = 1.5
 BULK_SECONDS = 60
+MOST_CONNECTIONS = 10_000  # more than a process has threads
 
 
 def _client(url: str, timeout: float) -> redis.Redis:
-    return redis.Redis.from_url(
-        url, socket_connect_timeout=QUICK_SECONDS, socket_timeout=timeout, retry=Retry(NoBackoff(), 0)
+    pool = redis.ConnectionPool.from_url(
+        url,
+        socket_connect_timeout=QUICK_SECONDS,
+        socket_timeout=timeout,
+        retry=Retry(NoBackoff(), 0),
+        max_connections=MOST_CONNECTIONS,
     )
+    try:
+        pool.connection_class(**pool.connection_kwargs)  # connects to nothing, but checks the URL's options
+    except (TypeError, redis.RedisError) as error:
+        raise ValueError from error
+    return redis.Redis(connection_pool=pool)
 
 
 def _refusal(error: redis.RedisError) -> GridrouteError:
