@@ -150,3 +150,11 @@ def test_text_in_a_scene_stays_text():
     markup = '</text><script>alert("&")</script>'
     svg = write_svg(Scene(10, 10, markup, markup, {"words": [Label((0, 0), markup, 10, "#000000")]}))
     assert list(ElementTree.fromstring(svg).itertext()) == [markup] * 3
+
+
+@pytest.mark.parametrize("cols", [4096, 40_000, 300_000])
+def test_walls_finer_than_a_pixel_still_darken_it(cols):
+    drawn = Drawn(np.arange(cols).reshape(1, cols) % 2)
+    shades = (drawn.colour(0, cols // 2), tones.PALETTE[OPEN], tones.PALETTE[WALL])
+    seen, light, dark = (ImageColor.getcolor(colour, "L") for colour in shades)
+    assert seen == pytest.approx((light + dark) / 2, abs=10)

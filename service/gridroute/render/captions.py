@@ -6,7 +6,9 @@ _REASONS = {"goal-blocked": "No route: the goal is blocked", "no-route": "No rou
 
 
 def _figure(value: float) -> str:
-    return f"{value:,}" if isinstance(value, int) else f"{value:,.10g}"
+    if isinstance(value, int):
+        return f"{value:,}"
+    return f"{round(value, 3):,.15g}" if value >= 1 else f"{value:.3g}"
 
 
 def _counted(count: int, noun: str) -> str:

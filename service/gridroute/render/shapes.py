@@ -10,6 +10,8 @@ from gridroute.model.cells import Array
 Spot = tuple[float, float]
 
 PAPER, INK, FAINT_INK, RULE = "#ffffff", "#1c2430", "#566173", "#d9dee6"
+# Roughly, along a pixel's side. Averaging every cell of a very long board takes hundreds of megabytes.
+MOST_AVERAGED = 8
 
 
 class Cells(NamedTuple):
@@ -24,7 +26,10 @@ class Cells(NamedTuple):
 
     def image(self) -> Image.Image:
         """One pixel a cell, or the mean colour of several where there are more cells than pixels."""
-        image = Image.fromarray(self.tones)
+        rows, cols = self.tones.shape
+        # Odd steps, since even ones would miss every wall of a maze.
+        down, across = rows // (MOST_AVERAGED * self.height) | 1, cols // (MOST_AVERAGED * self.width) | 1
+        image = Image.fromarray(self.tones[::down, ::across])
         image.putpalette(bytes.fromhex("".join(colour[1:] for colour in self.palette)))
         size = min(image.width, self.width), min(image.height, self.height)
         return image if size == image.size else image.convert("RGB").resize(size, Image.Resampling.BOX)

@@ -12,6 +12,7 @@ from gridroute.web.routing import SEARCH_ERRORS, Reply, json_body, new_blueprint
 blueprint = new_blueprint("pictures", "A board and its route, drawn.")
 
 DEFAULT_FORMAT = "svg"
+MOST_QUICK_CELLS = 100 * 100  # on the board or along the route
 
 
 def _chosen_format() -> str:
@@ -57,5 +58,6 @@ def render(call: Call) -> Response:
         problem, budget = operations.read_problem(call.json(), call.context)
         problem = problem._replace(path_format="cells", include=problem.include & {"explored"})
         result = operations.solve_problem(problem, budget, call.context)
-        call.expect_long_work()  # even a small PNG takes longer than most searches
+        if max(problem.board.rows * problem.board.cols, result.moves) > MOST_QUICK_CELLS:
+            call.expect_long_work()
         return Response(draw(problem, result, format), mimetype=MEDIA_TYPES[format])

@@ -21,6 +21,8 @@ export const state = {
 /** The keys that make up a request. */
 export const PROBLEM = ["board", "start", "goals", "via", "settings"];
 
+const MOST_CELLS_TO_PAINT = 128 * 128;
+
 const watchers = [];
 
 export function watch(keys, react) {
@@ -37,5 +39,7 @@ export function update(changes) {
 
 /** Puts up another board, and drops whatever spoke of the last one. */
 export function replaceProblem(problem) {
-  update({ via: [], example: null, note: "", answer: null, error: null, faultyCells: [], cursor: null, ...problem });
+  // On a fine board, the first thing that people do is look around.
+  const tool = problem.board.kinds.length > MOST_CELLS_TO_PAINT ? "pan" : "wall";
+  update({ via: [], example: null, answer: null, error: null, faultyCells: [], cursor: null, tool, ...problem });
 }

@@ -20,7 +20,7 @@ function letter(pen, text, colour = colours.paper) {
   pen.fillText(text, 0, 5.4, 20);
 }
 
-const circle = (radius) => `M${-radius} 0a${radius} ${radius} 0 1 0 ${2 * radius} 0a${radius} ${radius} 0 1 0 ${-2 * radius} 0`;
+const circle = (r) => `M${-r} 0A${r} ${r} 0 1 0 ${r} 0A${r} ${r} 0 1 0 ${-r} 0`;
 const TILE = "M-8-12h16q4 0 4 4v16q0 4-4 4h-16q-4 0-4-4v-16q0-4 4-4z";
 const CELL = "M-16-16h32v32h-32z";
 
@@ -94,7 +94,7 @@ const SIGNS = {
     fill(pen, TILE, colours.explored, false);
   },
   erase: (pen) => stroke(pen, "M-4 11L-12 3L3-12L13-2L0 11zM-7-2L3 8M0 11H12", colours.ink, 2),
-  pan: (pen) => stroke(pen, "M0-12V12M-12 0H12M-4-8L0-12L4-8M-4 8L0 12L4 8M-8-4L-12 0L-8 4M8-4L12 0L8 4", colours.ink, 2),
+  pan: (pen) => stroke(pen, "M0-12V12M-12 0H12M-4-8l4-4 4 4M-4 8l4 4 4-4M-8-4l-4 4 4 4M8-4l4 4-4 4", colours.ink, 2),
 };
 
 export function drawSign(pen, name, [x, y], side, detail) {

@@ -8,19 +8,16 @@ import { problemOf } from "../problem/request.js";
 import { replaceProblem, state, watch } from "../state.js";
 
 const MAKERS = { random: randomBoard, maze: mazeBoard, empty: emptyBoard };
-const MOST_CELLS_TO_PAINT = 128 * 128;
 
 export async function showExample(example) {
   const problem = await problemOf(example.request);
-  replaceProblem({ ...problem, example, note: example.note, settingsChosen: false, tool: "wall" });
+  replaceProblem({ ...problem, example, note: example.note, settingsChosen: false });
 }
 
 /** `problem` overrides the ends that are found for the board, and the rules that were in force. */
 export function showBoard(board, name, problem = {}) {
-  // On a fine board, the first thing that people do is look around.
-  const tool = board.kinds.length > MOST_CELLS_TO_PAINT ? "pan" : "wall";
   const note = `${name}: ${figure(board.rows)} × ${figure(board.cols)} cells. Drag S or G; scroll or pinch to zoom.`;
-  replaceProblem({ board, ...endsOf(board), note, tool, ...problem });
+  replaceProblem({ board, ...endsOf(board), note, ...problem });
 }
 
 export function setUpBoardMenu() {

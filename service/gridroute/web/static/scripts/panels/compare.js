@@ -55,8 +55,8 @@ function cardOf(reply, best, problem) {
     {},
     name,
     element("strong", {}, costWords(reply)),
-    pictureOf(reply, problem),
     verdictOn(reply, best),
+    pictureOf(reply, problem),
     element("p", { className: "quiet" }, effort),
   );
 }
@@ -91,6 +91,7 @@ const refresh = keepLatest({ ask, most: 1, onBusy: (busy) => panel.setAttribute(
 function setOpen(open) {
   panel.hidden = !open;
   button.setAttribute("aria-expanded", open);
+  if (open) panel.scrollIntoView({ block: "nearest" });
 }
 
 export function setUpCompare() {
@@ -101,9 +102,7 @@ export function setUpCompare() {
   watch(PROBLEM, () => panel.hidden || refresh());
   button.addEventListener("click", () => {
     setOpen(panel.hidden);
-    if (panel.hidden) return;
-    refresh();
-    panel.scrollIntoView({ block: "nearest" });
+    if (!panel.hidden) refresh();
   });
   new ResizeObserver(drawAll).observe(cards);
   onNewColours(drawAll);

@@ -47,12 +47,11 @@ function searchWords(reply) {
 
 function showAnswer() {
   const reply = state.answer?.reply;
-  const parts = reply?.status === "unreachable" || !reply ? [] : Object.keys(PARTS);
+  const parts = reply?.path.length ? Object.keys(PARTS) : [];
   byId("result-heading").textContent = heading(reply);
   byId("cost").textContent = reply ? costWords(reply) : "–";
-  byId("cost-beside-board").textContent = reply ? `${reply.cost === null ? "" : "Cost "}${costWords(reply)}` : "";
   byId("search").textContent = reply ? searchWords(reply) : "";
-  byId("breakdown").classList.toggle("empty", !parts.length);
+  byId("breakdown").hidden = !parts.length;
   byId("parts").replaceChildren(
     ...parts.filter((part) => part !== "start" || reply.breakdown.start).map((part) => partRow(part, reply)),
   );
@@ -65,7 +64,15 @@ function showError() {
   byId("error-detail").textContent = error?.message ?? "";
 }
 
+/** On a phone the result lies below the fold, so its gist stands under the board too. */
+function showGist() {
+  const reply = state.answer?.reply;
+  const cost = reply?.path.length ? `Cost ${figure(reply.cost)}` : reply && costWords(reply);
+  byId("gist").textContent = state.error?.title ?? cost ?? "";
+}
+
 export function setUpResult() {
+  watch(["answer", "error"], showGist);
   watch(["answer"], showAnswer);
   watch(["error"], showError);
 }

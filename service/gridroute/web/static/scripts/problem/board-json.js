@@ -3,7 +3,11 @@
 import { Board, OPEN, WALL } from "./board.js";
 
 const SYMBOLS = ".#@";
-const DEFAULT_LEGEND = { ".": "open", "#": "wall", "@": "solid", 0: "open", 1: "wall", S: "open", G: "open", E: "open" };
+const DEFAULT_LEGEND = new Map([
+  ...Array.from("0.SGE", (symbol) => [symbol, "open"]),
+  ...Array.from("1#", (symbol) => [symbol, "wall"]),
+  ["@", "solid"],
+]);
 
 const fitsDigit = (weight) => Number.isInteger(weight) && weight <= 9;
 
@@ -41,11 +45,10 @@ export function boardFromJson({ board: rows, cell_values: cellValues, legend }) 
     throw new Error("Its board is not a list of rows of one length.");
   }
   const given = new Map(Object.entries(legend ?? {}));
-  const usual = new Map(Object.entries(DEFAULT_LEGEND));
   const cellOf = (symbol) => {
     const number = cellValues === "weights" ? Number(symbol) : NaN;
     const weighed = number > 0 ? { weight: number } : number < 0 ? "wall" : undefined;
-    return given.get(String(symbol)) ?? weighed ?? usual.get(String(symbol));
+    return given.get(String(symbol)) ?? weighed ?? DEFAULT_LEGEND.get(String(symbol));
   };
   const board = new Board(rows.length, rows[0].length);
   let index = 0;

@@ -96,7 +96,7 @@ export const EXAMPLES = [
   },
   {
     name: "Textbook mistakes",
-    note: "The cheapest track is easy to get wrong. Two textbook methods miss it here; see below.",
+    note: "The cheapest track is easy to get wrong. On this board, two textbook methods miss it.",
     compare: true,
     request: {
       board: [
