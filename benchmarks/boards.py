@@ -28,7 +28,7 @@ def scattered(side: int, share: float, rng: np.random.Generator, **fields: Any) 
 
 
 def maze(side: int, rng: np.random.Generator) -> Array:
-    """A perfect maze, dug depth first. Rooms are at even rows and columns; an even side gets a last corridor."""
+    """A perfect maze, dug depth first, with its rooms at even rows and columns."""
     walls = np.ones((side, side), np.uint8)
     rooms, choices = (side + 1) // 2, iter(rng.random(side * side).tolist())
     visited, trail = {(0, 0)}, [(0, 0)]
@@ -43,7 +43,8 @@ def maze(side: int, rng: np.random.Generator) -> Array:
         walls[row + room[0], col + room[1]] = 0
         visited.add(room)
         trail.append(room)
-    walls[::2, ::2] = walls[-1, -2:] = 0
+    walls[::2, ::2] = 0
+    walls[-1, -2:] = 0  # joins the corner, which is no room if the side is even
     return walls
 
 

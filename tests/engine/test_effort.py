@@ -42,7 +42,7 @@ def test_an_open_board_costs_about_one_path_of_states(rules, algorithm):
     assert result.explored_states <= 2 * result.moves
 
 
-@pytest.mark.parametrize(("share", "fewer"), [(0.1, 100), (0.3, 10)])
+@pytest.mark.parametrize(("share", "fewer"), [(0.1, 100), (0.3, 10), (0.4, 2)])
 def test_break_astar_expands_far_fewer_states_than_the_textbook_method(share, fewer):
     fields = {"rules": {"max_breaks": 10} | DAY_NIGHT}
     board = scattered(499, share, np.random.default_rng(1), **fields)

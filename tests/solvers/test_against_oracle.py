@@ -1,7 +1,19 @@
+import random
+
+import numpy as np
 import pytest
 from hypothesis import given
 
 import gridroute
+from benchmarks.boards import maze
+from gridroute import operations
+from gridroute.model.board import Board
+from gridroute.model.cells import OPEN, SOLID
+from gridroute.model.limits import Limits
+from gridroute.model.route import Route
+from gridroute.solvers import tolled
+from gridroute.solvers.parts import with_waits
+from gridroute.solvers.search import Search
 from tests.support.oracle import NAMES, Oracle
 from tests.support.solving import (
     check_against_oracle,
@@ -107,3 +119,50 @@ def test_presets_agree_with_trying_every_route(rng):
     if request["preset"] != "race-track":
         request["rules"] = {"max_breaks": rng.randint(0, 2)}
     assert gridroute.solve(**request).cost == Oracle(request).cheapest_by_backtracking()
+
+
+def find_by_tolls_alone(request):
+    """(whether it decided, the cost), with the first search of break-astar left out."""
+    problem, budget = operations.read_problem(request, operations.Context(Limits()))
+    with Search(problem.board.terrain, budget) as search:
+        is_decided, moves = tolled.find_by_tolls(problem, search)
+        route = None if moves is None else Route(problem, search.terrain, with_waits(problem, search, moves))
+    if route is not None:
+        assert Oracle(request).replay(route.points.tolist())["cost"] == route.cost()
+    return is_decided, route and route.cost()
+
+
+def test_the_tolled_search_agrees_with_the_oracle_whatever_the_toll(monkeypatch):
+    monkeypatch.setattr(tolled, "FIRST_SHARE", 1000)
+    rng, decided = random.Random(1), 0
+    for _ in range(600):
+        monkeypatch.setattr(tolled, "FIRST_TOLL", rng.choice([0, 1, 3, 16, 500]))
+        request = random_trip(rng, random_board(rng, 12, walls=rng.choice([0.3, 0.5, 0.7])))
+        cycle = {"day": rng.randint(1, 2), "night": rng.randint(0, 4), "offset": rng.randint(0, 3)}
+        request["rules"] = {"max_breaks": rng.choice([1, 2, 4, 9]), "cycle": cycle}
+        oracle = Oracle(request)
+        if oracle.cells[oracle.goals[0]] != "solid":
+            is_decided, cost = find_by_tolls_alone(request)
+            decided += is_decided
+            assert not is_decided or cost == oracle.answer()[1], request
+    assert decided > 400
+
+
+@seeded(60)
+@given(randoms)
+def test_break_astar_matches_the_textbook_method_on_dense_boards_and_mazes(rng):
+    numbers = np.random.default_rng(rng.getrandbits(32))
+    kinds = (numbers.random((301, 301)) < rng.choice([0.38, 0.42, 0.5])).astype(np.uint8)
+    if rng.random() < 0.3:
+        kinds = maze(301, numbers)
+    kinds[numbers.random(kinds.shape) < rng.choice([0, 0.03])] = SOLID
+    kinds[0, 0] = OPEN
+    rules = {
+        "max_breaks": rng.choice([4, 7, 8, 10, 30, 70]),
+        "cycle": rng.choice([None, {"day": 1, "night": 1}]),
+    }
+    ours, textbook = (
+        gridroute.solve(Board(kinds), rules=rules, algorithm=name) for name in ("auto", "dominance-bfs")
+    )
+    assert ours.cost == textbook.cost
+    assert ours.breaks <= rules["max_breaks"]

@@ -9,10 +9,12 @@ from gridroute.engine.solving import solve
 from gridroute.engine.sweeping import cost_field
 from gridroute.model.board import Board
 from gridroute.model.budget import Budget
-from gridroute.model.cells import SOLID, WALL
+from gridroute.model.cells import WALL
 from gridroute.model.limits import Limits
 from gridroute.model.problem import Problem
 from gridroute.model.rules import Cycle, Rules
+from gridroute.solvers.search import Search
+from gridroute.solvers.tolled import find_by_tolls
 
 _RULES = (
     Rules(turn_cost=5.0),
@@ -24,18 +26,16 @@ _RULES = (
 
 
 def warm_up() -> None:
-    """Compile each kernel, or load it from the cache. The board is large enough to make queues grow."""
+    """Compile each kernel, or load it from the cache."""
     kinds = np.zeros((100, 100), np.uint8)
     kinds[1::2, 1::2] = WALL
-    kinds[-1, -1] = SOLID
     board, limits = Board(kinds), Limits()
     budget = Budget(math.inf, limits.max_search_bytes, limits.max_reply_bytes)
     for rules in _RULES:
-        problem = Problem(board, rules, start=(0, 0), goals=((98, 98),))
+        problem = Problem(board, rules, start=(0, 0), goals=((2, 2),))
         for solver in able_solvers(problem, board.terrain):
-            # The inexact ones would take long over a large board's ties.
-            small = Board(kinds[:3, :3]) if not solver.exact else None
-            trip = problem if small is None else problem._replace(board=small, goals=((2, 2),))
-            solve(trip._replace(algorithm=solver.name), budget)
-        solve(problem._replace(goals=((99, 99),), accept_nearest=True), budget)
-        cost_field(problem, math.inf, budget)
+            solve(problem._replace(algorithm=solver.name), budget)
+        cost_field(problem, math.inf, budget)  # large enough to make the tables grow
+    solve(Problem(board, Rules(), (0, 0), ((1, 1),), accept_nearest=True), budget)
+    with Search(board.terrain, budget) as search:
+        find_by_tolls(Problem(board, Rules(max_breaks=1), (0, 0), ((1, 1),)), search)

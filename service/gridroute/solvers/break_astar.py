@@ -3,10 +3,11 @@
 Every tick costs the same and waiting is allowed, so arriving earlier is never worse. A label is therefore
 dominated by any at the same cell with no more ticks and no more breaks. Labels at one cell leave the queue in
 order of ticks, so one byte a cell, the fewest breaks settled there, decides it.
+
+Among dense walls the straight-line bound says little, and the search turns to the tighter one in tolled.py.
 """
 
-
-from gridroute.kernels import breaks, trail
+from gridroute.kernels import breaks, buckets, trail
 from gridroute.model.problem import Problem
 from gridroute.model.rules import UNLIMITED
 from gridroute.solvers.parts import clock_of, grow_buckets, new_buckets, traced, trip_of, with_waits
@@ -21,9 +22,12 @@ from gridroute.solvers.solver import (
     Need,
     Solver,
 )
+from gridroute.solvers.tolled import find_by_tolls
 
 MOST_BREAKS = 254  # one more must fit a byte
 MOST_TIE_BREAKS = 15
+# Below these, the passes that find a toll cost more than they can save.
+LEAST_TOLLED_BREAKS, LEAST_STRUGGLE = 4, 16_000
 
 
 def _find(problem: Problem, search: Search) -> Found | None:
@@ -33,8 +37,26 @@ def _find(problem: Problem, search: Search) -> Found | None:
     allowed = breaks.Allowance(most, most.bit_length(), binds)
     queue = new_buckets(search, (cycle.night + 3) << allowed.bits, trip.start << 2)
     planes = search.planes(1 + binds * most // trail.LAYERS_PER_PLANE)
-    best = search.per_cell()
-    found, _ = search.run(breaks.search, queue, grow_buckets, trip, clock_of(cycle), allowed, best, planes)
+    arguments = trip, clock_of(cycle), allowed, search.per_cell(), planes
+
+    began = search.expanded
+    # About how many cells the pass that finds a toll would cover.
+    area = (
+        sum(abs(here - there) for here, there in zip(problem.start, problem.goals[0], strict=True)) ** 2 // 4
+    )
+
+    def is_struggling() -> bool:
+        # While a route with no detour may still exist, the search can end at any moment.
+        must_detour = queue.state[buckets.PRIORITY] >> allowed.bits >= 2
+        return search.expanded - began > max(LEAST_STRUGGLE, area // (16 if must_detour else 2))
+
+    until = is_struggling if binds and most >= LEAST_TOLLED_BREAKS else None
+    found, queue = search.run(breaks.search, queue, grow_buckets, *arguments, until=until)
+    if found is None:
+        is_decided, moves = find_by_tolls(problem, search)
+        if is_decided:
+            return None if moves is None else Found(with_waits(problem, search, moves))
+        found, _ = search.run(breaks.search, queue, grow_buckets, *arguments)
     if not found:
         return None
     return Found(with_waits(problem, search, traced(search, trail.trace_back, trip, planes, search.answer)))

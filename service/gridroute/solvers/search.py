@@ -1,6 +1,7 @@
 """Running kernels under a request's deadline and memory limit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from math import prod
 from time import monotonic
 from typing import Any, Self, TypeVar
@@ -145,13 +146,23 @@ class Search:
 
     def release(self) -> None:
         """Give up the memory of the runs so far. The log is kept."""
-        if self._borrowed:
+        self._release_to(0, self._held_by_log)
+
+    @contextmanager
+    def scope(self) -> Iterator[None]:
+        """Gives up, at its end, the memory that was taken inside it."""
+        borrowed, held = len(self._borrowed), self._held
+        yield
+        self._release_to(borrowed, held)
+
+    def _release_to(self, borrowed: int, held: int) -> None:
+        if len(self._borrowed) > borrowed:
             margin = self.terrain.width + 1
             first, end = max(int(self.counts[LOWEST]) - margin, 0), int(self.counts[HIGHEST]) + margin + 1
-            while self._borrowed:
+            while len(self._borrowed) > borrowed:
                 pool, buffer, cell_bytes = self._borrowed.pop()
                 pool.give_back(buffer, slice(first * cell_bytes, end * cell_bytes))
-        self._held = self._held_by_log
+        self._held = held
 
     def call(self, kernel: Any, *arguments: Any) -> Any:
         if not kernel.overloads:
@@ -162,9 +173,17 @@ class Search:
         return kernel(*arguments)
 
     def run(
-        self, kernel: Any, queue: Queue, grow: "Callable[[Search, Queue], Queue]", *arguments: Any
-    ) -> tuple[bool, Queue]:
-        """Call `kernel(queue, log, *arguments)` until it ends. Gives whether it found, and the queue."""
+        self,
+        kernel: Any,
+        queue: Queue,
+        grow: "Callable[[Search, Queue], Queue]",
+        *arguments: Any,
+        until: Callable[[], bool] | None = None,
+    ) -> tuple[bool | None, Queue]:
+        """Call `kernel(queue, log, *arguments)` to its end. Gives whether it found, and the queue.
+
+        `until` is asked at each pause. If it says so the run is left unfinished, and gives None.
+        """
         while (status := self.call(kernel, queue, self.log, *arguments)) in (PAUSED, FULL):
             self.budget.check()
             if status == FULL:
@@ -173,4 +192,6 @@ class Search:
             self.pause_after(3 * self.expanded)
             if self.is_hopeless is not None and self.is_hopeless(self.expanded):
                 break
+            if until is not None and until():
+                return None, queue
         return status == FOUND, queue
