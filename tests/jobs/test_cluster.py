@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import httpx
 import pytest
@@ -26,6 +27,7 @@ from tests.support.work import (
     slow_batch,
     submit,
     under_way,
+    wait_for,
 )
 
 QUERIES = 120
@@ -66,6 +68,15 @@ def make_worker(redis, ledger, tmp_path_factory):
         return Worker(tmp_path_factory.mktemp("worker"), **given)
 
     return make
+
+
+@contextmanager
+def outage(redis):
+    redis.kill()
+    try:
+        yield
+    finally:
+        redis.start()
 
 
 def stored(ledger, path):
@@ -119,16 +130,13 @@ def test_with_redis_down_inline_boards_solve_and_all_recovers_when_it_returns(ht
     with make_worker():
         path = submit(http, slow_batch(QUERIES))
         under_way(http, path)
-        redis.kill()
-        try:
+        with outage(redis):
             assert http.post("/v1/solve", json=SMALL_JOB["request"]).json()["cost"] == 900
             assert http.get("/healthz").status_code == 200
             refusals = [http.post("/v1/solve", json=by_id), http.post("/v1/jobs", json=SMALL_JOB)]
             for reply in (*refusals, http.get(path), http.get("/v1/boards"), http.get("/readyz")):
                 assert (reply.status_code, reply.json()["code"]) == (503, "storage-unavailable")
                 assert "Retry-After" in reply.headers
-        finally:
-            redis.start()
         assert http.post("/v1/solve", json=by_id).json()["cost"] == 2
         assert_slow_batch_is_right(ended(http, path), QUERIES)
         assert ended(http, submit(http, SMALL_JOB))["result"]["cost"] == 900
@@ -143,15 +151,11 @@ def test_a_chunk_may_outlast_its_lease_the_visibility_timeout_and_an_outage(
         job = backend.submit(**slow_batch(1000, side=2000), context=Context(Limits()))
         path = f"/v1/jobs/{job.job_id}"
         running(http, path)
-        wait_until(
-            lambda: not redis.client.exists("gridroute:unacked")
-        )  # its message came again, and was dropped
+        # Its message comes again, and is dropped.
+        wait_until(lambda: backend.queue.is_empty() and not redis.client.exists("gridroute:unacked"))
         assert stored(ledger, path).tries == {0: 1}
-        redis.kill()
-        try:
+        with outage(redis):
             wait_until(lambda: "Cannot connect" in worker.log_text())
-        finally:
-            redis.start()
         assert ended(http, submit(http, SMALL_JOB))["state"] == "done"
         assert http.delete(path).json()["state"] == "cancelled"
         both = [submit(http, endless_job()) for _ in range(2)]
@@ -159,6 +163,18 @@ def test_a_chunk_may_outlast_its_lease_the_visibility_timeout_and_an_outage(
             lambda: worker.process.poll() is not None or all(stored(ledger, each).leases for each in both)
         )
         assert worker.process.poll() is None
+
+
+def test_a_worker_whose_only_chunk_ends_during_an_outage_takes_work_again(http, redis, make_worker):
+    job = endless_job()
+    job["request"]["timeout_ms"] = 1500
+    with make_worker() as worker:
+        path = submit(http, job)
+        wait_for(http, path, lambda job: job["state"] != "queued")
+        with outage(redis):
+            wait_until(lambda: "Cannot connect" in worker.log_text())
+        assert ended(http, submit(http, SMALL_JOB))["state"] == "done"
+        assert ended(http, path)["error"]["code"] == "time-limit"
 
 
 def test_a_chunk_delivered_again_while_it_runs_is_dropped_and_sigterm_hands_it_back(

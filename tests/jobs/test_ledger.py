@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from gridroute.jobs import chunks
+from gridroute.jobs.ledger import Claim
 from gridroute.model.errors import GridrouteError
 from gridroute.store.jobs import RECORD_BYTES, Job
 from tests.support.work import random_board, refused
@@ -59,6 +60,13 @@ def test_running_a_chunk_twice_does_no_harm(make_backend):
     job = ledger.get(job_id)
     assert (job.state, job.done, ledger.part(job, "result:0")) == ("running", 1, b"first")
     assert ledger.claim(job_id, 0, owner=3) is None
+
+
+def test_a_claim_that_the_store_lost_in_a_crash_can_still_be_settled(ledger):
+    job = ledger.get(add(ledger))
+    ledger.finish(Claim(job, 0, owner=1), b"result", ran=0)
+    ledger.hand_back(Claim(job, 1, owner=2))
+    assert (ledger.get(job.job_id).done, ledger.get(job.job_id).tries) == (1, {1: 0})
 
 
 def test_further_deliveries_of_a_held_chunk_are_not_tries(ledger):

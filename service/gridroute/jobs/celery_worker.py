@@ -30,14 +30,16 @@ SWEEPS_PER_LEASE = 3
 _log = logging.getLogger(__name__)
 
 
-class _ForgivingRequest(Request):  # type: ignore[misc]
-    """A chunk may end after an outage has closed the connection that brought its message.
+class _ChunkRequest(Request):  # type: ignore[misc]
+    """Chooses which errors Celery passes over when it acknowledges a message.
 
-    Acknowledging on that connection can raise AttributeError in kombu, which would end the whole worker.
+    On a connection that an outage has closed, kombu can raise AttributeError, which would end the worker.
+    A connection error must get through, so that the worker reconnects. Otherwise the message keeps its
+    prefetch slot for ever, and a worker with none left takes no more chunks.
     """
 
-    def __init__(self, *args: Any, connection_errors: tuple[type, ...] = (), **options: Any) -> None:
-        super().__init__(*args, connection_errors=(*connection_errors, AttributeError), **options)
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options | {"connection_errors": (AttributeError,)})
 
 
 def sweep(ledger: Ledger, queue: CeleryQueue) -> None:
@@ -86,7 +88,7 @@ def work(ledger: Ledger, queue: CeleryQueue, settings: Settings, concurrency: in
     def leave(**_: Any) -> None:
         leaving.value = True
 
-    queue.app.task(name=TASK, shared=False, Request=_ForgivingRequest)(run_chunk)
+    queue.app.task(name=TASK, shared=False, Request=_ChunkRequest)(run_chunk)
     queue.app.steps["consumer"].add(_sweep_step(ledger, queue, settings.job_lease_seconds / SWEEPS_PER_LEASE))
     signals.worker_shutting_down.connect(leave, weak=False)
     # With a receiver for this signal, Celery leaves logging and standard output alone.

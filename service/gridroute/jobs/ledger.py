@@ -133,7 +133,7 @@ class Ledger:
         def decide(job: Job, _: float) -> Writes | None:
             if not _is_wanted(job, claim.chunk):
                 return None
-            job.tries[claim.chunk] -= 1
+            job.tries[claim.chunk] = job.tries.get(claim.chunk, 1) - 1
             if not _is_taken_over(job, claim):
                 job.leases.pop(claim.chunk, None)
             job.state = "running" if job.leases else "queued"
@@ -151,7 +151,7 @@ class Ledger:
             _add_time(job, now, ran)
             job.finished.append(claim.chunk)
             job.leases.pop(claim.chunk, None)
-            del job.tries[claim.chunk]
+            job.tries.pop(claim.chunk, None)
             job.done += min(job.chunk_size, job.total - claim.chunk * job.chunk_size)
             job.result_bytes += len(result)
             writes = Writes() if job.unfinished() else _end(job, "done")
