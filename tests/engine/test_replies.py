@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
+from hypothesis import given
 
 from gridroute import solve
-from tests.support.solving import refusal
+from tests.support.oracle import Oracle
+from tests.support.solving import random_request, randoms, refusal, same_cost, seeded
 
 NIGHT_WALL = {"preset": "wall-break-day-night", "rules": {"max_breaks": 1}}
 
@@ -141,3 +143,17 @@ def test_free_moves_and_free_waits_do_not_make_the_route_wander():
 def test_no_wall_is_broken_where_an_open_route_is_as_cheap(algorithm, max_breaks):
     for board in ([".#", ".."], ["..", "#."]):
         assert solve(board, rules={"max_breaks": max_breaks}, algorithm=algorithm).breaks == 0
+
+
+@seeded(400)
+@given(randoms)
+def test_each_running_cost_is_the_price_of_the_path_so_far(rng):
+    request = random_request(rng)
+    oracle = Oracle(request)
+    if oracle.is_open(oracle.start):
+        result = solve(**request, include=["actions"])
+        so_far = [
+            oracle.replay(result.path[:end], reaches_goal=False)["cost"] for end in range(2, len(result.path))
+        ]
+        assert [action["cost"] for action in result.actions[:-1]] == [same_cost(cost) for cost in so_far]
+        assert [action["cell"] for action in result.actions] == result.path[1:]

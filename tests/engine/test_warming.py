@@ -7,8 +7,9 @@ import importlib, json, pkgutil
 import gridroute, gridroute.engine, gridroute.kernels as kernels
 
 def loaded():
-    modules = [importlib.import_module(f"{kernels.__name__}.{each.name}") for each in pkgutil.iter_modules(kernels.__path__)]
-    found = {value for module in modules for value in vars(module).values() if hasattr(value, "targetoptions")}
+    names = [f"{kernels.__name__}.{each.name}" for each in pkgutil.iter_modules(kernels.__path__)]
+    values = [value for name in names for value in vars(importlib.import_module(name)).values()]
+    found = {value for value in values if hasattr(value, "targetoptions")}
     return {
         f"{each.__module__.rpartition('.')[2]}.{each.__name__}": len(each.overloads)
         for each in found
@@ -25,7 +26,7 @@ def run(script):
 
 def test_warming_loads_every_kernel_and_leaves_requests_nothing_to_compile():
     warmed, later = run("""
-from tests.support.solving import EXACT, check_against_oracle, random_request
+from tests.support.solving import check_against_oracle, random_request
 import random
 gridroute.engine.warm_up()
 warmed, rng = loaded(), random.Random(1)

@@ -46,7 +46,7 @@ def _writable_copy(folder: Path) -> str | None:
     try:
         copy = tempfile.mkdtemp(prefix="gridroute-kernels-")
         owner = os.getpid()
-        atexit.register(lambda: os.getpid() == owner and shutil.rmtree(copy, ignore_errors=True))
+        atexit.register(lambda: shutil.rmtree(copy, ignore_errors=True) if os.getpid() == owner else None)
         if folder.is_dir():
             shutil.copytree(folder, copy, dirs_exist_ok=True)
     except OSError:

@@ -20,7 +20,7 @@ class Tolled(NamedTuple):
 
 
 class Spread(NamedTuple):
-    # Two first-in first-out queues, which each cell enters once: open cells from the front, walls from the back.
+    # Two queues, which each cell enters once: open cells from the front, and walls from the back.
     cells: Array
     ends: Array  # the head and tail of each
 
@@ -90,7 +90,10 @@ def search(
     settled: Array,
     trail: Array,
 ) -> int:
-    """A* over (cell, breaks made), with a bit in `settled` for each. An entry is cell << 10 | made << 2 | side."""
+    """A* over (cell, breaks made), with a bit in `settled` for each.
+
+    An entry is cell << 10 | breaks made << 2 | side.
+    """
     kinds, width = trip.kinds, trip.width
     goal_row, goal_col = locate(trip.goal, width)
     row, col = locate(trip.start, width)

@@ -1,7 +1,7 @@
 """A route, and its price. Every cost that a reply gives for a path comes from here."""
 
 import math
-from functools import cached_property
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -12,8 +12,11 @@ from gridroute.model.problem import Problem
 from gridroute.model.rules import ALWAYS_DAY, Rules
 from gridroute.model.terrain import Terrain
 
+# An exact int while every charge in it is whole, and a float otherwise.
+Cost = int | float
+
 GREATEST_EXACT_COST = 2**53
-_TURNS_BY_PAIR = QUARTER_TURNS.ravel()
+_EIGHTHS_BY_PAIR = (2 * QUARTER_TURNS).astype(np.intp).ravel()
 _NO_TICKS = np.empty(0, np.int64)
 
 
@@ -31,17 +34,27 @@ def charges_are_whole(rules: Rules, terrain: Terrain) -> bool:
     return terrain.weight_range.whole and all(charge.is_integer() for charge in charges)
 
 
-def _total(charges: Array) -> int | float:
-    """An exact int if every charge is whole, and a float otherwise."""
+def _repeated(charge: float, count: int) -> Cost:
+    if count == 0:
+        return 0
+    return int(charge) * count if charge.is_integer() else charge * count
+
+
+def _summed(charges: Array) -> Cost:
     total = float(charges.sum())
-    if not math.isfinite(total):
-        raise cost_overflow()
     if not total.is_integer() or np.count_nonzero(np.floor(charges) != charges):
         return total
-    exact = int(total) if total < GREATEST_EXACT_COST else sum(map(int, charges.tolist()))
-    if exact > GREATEST_EXACT_COST:
+    return int(total) if total < GREATEST_EXACT_COST else sum(map(int, charges.tolist()))
+
+
+def _add(costs: Iterable[Cost]) -> Cost:
+    try:
+        total = sum(costs)
+    except OverflowError:  # an int too large for a float met a float
+        raise cost_overflow() from None
+    if total > GREATEST_EXACT_COST and (isinstance(total, int) or total == math.inf):
         raise cost_overflow()
-    return exact
+    return total
 
 
 def plain_number(value: float) -> int | float:
@@ -54,7 +67,7 @@ class Route:
 
     def __init__(self, problem: Problem, terrain: Terrain, ticks: Array) -> None:
         self._problem = problem
-        self._ticks = ticks
+        self._ticks = ticks = ticks.astype(np.intp)
         cells = np.empty(len(ticks) + 1, np.int64)
         cells[0] = terrain.index(problem.start)
         cells[1:] = terrain.offsets.take(ticks)
@@ -67,42 +80,55 @@ class Route:
         self._headings = headings = ticks[self._moved]
         self.moves = len(headings)
         self.waits = len(ticks) - self.moves
-        entered = cells[1:][self._moved]
-        self._weights = None if terrain.weights is None else terrain.weights.take(entered)
+        self._weights = None if terrain.weights is None else terrain.weights.take(cells[1:][self._moved])
         self._break_ticks = _NO_TICKS
         if rules.max_breaks:
             self._break_ticks = ((terrain.kinds.take(cells[1:]) != 0) & (ticks != WAIT)).nonzero()[0]
         self.breaks = len(self._break_ticks)
 
-        facing = np.empty(self.moves + 2, np.uint8)
+        facing = np.empty(self.moves + 2, np.intp)
         facing[0], facing[1:-1], facing[-1] = problem.start_heading, headings, problem.goal_heading
         # One entry before each move, and one more for the turn on the spot at the end.
-        self._quarter_turns = _TURNS_BY_PAIR.take(facing[:-1] * 9 + facing[1:])
-        self.turns = int(np.count_nonzero(self._quarter_turns))
+        self._eighth_turns = _EIGHTHS_BY_PAIR.take(facing[:-1] * 9 + facing[1:])
+        self._turn_counts = np.bincount(self._eighth_turns).tolist()
+        self.turns: int = sum(self._turn_counts[1:])
 
-    @cached_property
-    @np.errstate(over="ignore")
-    def _charges(self) -> dict[str, Array]:
-        """Each single charge, by what it is for."""
+    def _step_charges(self) -> Array:
         rules = self._problem.rules
+        charges = np.where(self._headings & 1, rules.diagonal_cost, rules.step_cost)
+        return charges if self._weights is None else charges * self._weights
+
+    def _steps_cost(self) -> Cost:
+        rules = self._problem.rules
+        if self._weights is not None:
+            with np.errstate(over="ignore"):
+                return _summed(self._step_charges())
         if rules.diagonals == "never":
-            steps = np.full(self.moves, rules.step_cost)
-        else:
-            steps = np.where(self._headings & 1, rules.diagonal_cost, rules.step_cost)
+            return _repeated(rules.step_cost, self.moves)
+        diagonals = int(np.count_nonzero(self._headings & 1))
+        return _add(
+            [_repeated(rules.step_cost, self.moves - diagonals), _repeated(rules.diagonal_cost, diagonals)]
+        )
+
+    def breakdown(self) -> dict[str, Cost]:
+        rules = self._problem.rules
+        turns = enumerate(self._turn_counts)
         return {
-            "start": np.array([rules.start_cost]),
-            "steps": steps if self._weights is None else steps * self._weights,
-            "turns": self._quarter_turns * rules.turn_cost,
-            "breaks": np.array([rules.break_cost]).repeat(self.breaks),
-            "waits": np.array([rules.wait_cost]).repeat(self.waits),
+            "start": _repeated(rules.start_cost, 1),
+            "steps": self._steps_cost(),
+            "turns": _add(
+                [
+                    _repeated(rules.turn_cost * (eighths / 2), count)
+                    for eighths, count in turns
+                    if eighths and count
+                ]
+            ),
+            "breaks": _repeated(rules.break_cost, self.breaks),
+            "waits": _repeated(rules.wait_cost, self.waits),
         }
 
-    @np.errstate(over="ignore")
-    def cost(self) -> int | float:
-        return _total(np.concatenate(tuple(self._charges.values())))
-
-    def breakdown(self) -> dict[str, int | float]:
-        return {name: _total(charges) for name, charges in self._charges.items()}
+    def cost(self) -> Cost:
+        return _add(self.breakdown().values())
 
     @property
     def broken_walls(self) -> list[list[int]]:
@@ -118,13 +144,13 @@ class Route:
 
     def actions(self) -> list[dict[str, Any]]:
         """What happens at each tick. The last running cost holds the final turn, so it is the total."""
-        charges, count = self._charges, len(self._ticks)
-        per_tick = np.full(count, self._problem.rules.wait_cost)
-        per_tick[self._moved] = charges["steps"] + charges["turns"][:-1]
-        per_tick[self._break_ticks] += charges["breaks"]
-        running = (per_tick.cumsum() + charges["start"]).tolist()
+        rules, count = self._problem.rules, len(self._ticks)
+        charges = np.full(count, rules.wait_cost)
+        charges[self._moved] = self._step_charges() + self._eighth_turns[:-1] / 2 * rules.turn_cost
+        charges[self._break_ticks] += rules.break_cost
+        running = (charges.cumsum() + rules.start_cost).tolist()
         running[-1:] = [self.cost()] * min(count, 1)
-        cycle, heading = self._problem.rules.cycle or ALWAYS_DAY, self._problem.start_heading
+        cycle, heading = rules.cycle or ALWAYS_DAY, self._problem.start_heading
         breaking = set(self._break_ticks.tolist())
         actions = []
         for tick, (move, cell) in enumerate(zip(self._ticks.tolist(), self.points[1:].tolist(), strict=True)):
