@@ -1,6 +1,7 @@
 """Storage that is full, missing, frozen or too new."""
 
 import resource
+import shutil
 import signal
 import sqlite3
 from contextlib import closing, contextmanager
@@ -10,7 +11,7 @@ import pytest
 from gridroute.jobs.backend import open_backend
 from gridroute.operations import Context
 from gridroute.settings import SettingError, Settings
-from gridroute.store.sqlite_database import FILE_NAME
+from gridroute.store.sqlite_database import FILE_NAME, SPARE_DISK_BYTES
 from tests.support.cluster import Redis
 from tests.support.work import SMALL_JOB, assert_same_board, random_board, random_rows, refused
 
@@ -45,6 +46,19 @@ def test_a_full_disk_is_a_clear_error_and_damages_nothing(tmp_path):
     with closing(sqlite3.connect(tmp_path / FILE_NAME)) as connection:
         assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     assert backend.boards.add(random_board(2, side=2000), "json")[1]
+
+
+def test_uploads_stop_while_the_disk_still_has_room_to_delete(tmp_path, monkeypatch):
+    backend = open_backend(Settings(data_dir=tmp_path))
+    kept_id = backend.boards.add(random_board(1), "json")[0]["board_id"]
+    large_id = backend.boards.add(random_board(4, side=500), "json")[0]["board_id"]
+    nearly_full = shutil.disk_usage(tmp_path)._replace(free=SPARE_DISK_BYTES + 1000)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: nearly_full)
+    with refused("storage-full", "disk"):
+        backend.boards.add(random_board(5, side=400), "json")
+    backend.boards.delete(large_id)
+    check_that_it_is_full(backend, kept_id)
+    assert backend.boards.add(random_board(5, side=400), "json")[1]
 
 
 def test_a_redis_out_of_memory_is_a_clear_error_and_still_deletes(tmp_path):

@@ -27,7 +27,7 @@ POLL_SECONDS = 0.05
 RETRY_SECONDS = 2
 IDLE_SECONDS = 300
 
-_log = logging.getLogger(__name__)
+_log = logging.getLogger(__package__)
 
 
 class Presence:

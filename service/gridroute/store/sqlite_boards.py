@@ -14,6 +14,7 @@ class SqliteBoardStore:
                 return False
             if self._database.read_value("SELECT board_bytes FROM usage") + size > most_bytes:
                 return None
+            self._database.check_room(size)
             connection.execute("INSERT INTO boards VALUES (?, ?, ?)", (board_id, facts, blob))
             connection.execute("UPDATE usage SET board_bytes = board_bytes + ?", (size,))
             return True

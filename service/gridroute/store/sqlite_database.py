@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import shutil
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -15,10 +16,11 @@ from gridroute.store.encoding import FORMAT_VERSION, check_version
 
 FILE_NAME = "gridroute.sqlite3"
 BUSY_SECONDS = 10
+# Left free, since deleting a board or failing a job needs a little room too.
+SPARE_DISK_BYTES = 384 * 1024
 
 # `usage` spares each write a sum over its table. Blobs come last, so reading other columns skips them.
 _TABLES = f"""
-PRAGMA auto_vacuum = FULL;
 PRAGMA journal_mode = WAL;
 BEGIN IMMEDIATE;
 CREATE TABLE usage (board_bytes INTEGER NOT NULL, job_bytes INTEGER NOT NULL);
@@ -30,10 +32,11 @@ CREATE TABLE job_parts (job_id TEXT, name TEXT, blob BLOB NOT NULL, PRIMARY KEY 
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
-# Without secure_delete a deletion writes little, which lets it work on a nearly full disk.
+# A short log, and deletions that write little, keep a nearly full disk usable.
 _CONNECTION_SETTINGS = """
 PRAGMA synchronous = FULL;
 PRAGMA secure_delete = OFF;
+PRAGMA wal_autocheckpoint = 32;
 PRAGMA journal_size_limit = 4194304;
 """
 # SQLite reports a quota or a cap on file size as a failed write.
@@ -82,6 +85,13 @@ class Database:
                 yield connection
         except (sqlite3.Error, OSError) as error:
             raise _refusal(error) from error
+
+    def check_room(self, nbytes: int) -> None:
+        """Within `writing`. New bytes go to the log, and from there to free pages or the end of the file."""
+        reusable = self.read_value("PRAGMA freelist_count") * self.read_value("PRAGMA page_size")
+        growth = nbytes - reusable
+        if growth > 0 and shutil.disk_usage(self.folder).free < nbytes + growth + SPARE_DISK_BYTES:
+            raise OSError(ENOSPC, os.strerror(ENOSPC))
 
     def _connection(self) -> sqlite3.Connection:
         connection: sqlite3.Connection | None = getattr(self._local, "connection", None)

@@ -8,16 +8,6 @@ from gridroute.store.jobs import Decision, Job, Writes
 from gridroute.store.sqlite_database import Database
 
 
-def _write(connection: sqlite3.Connection, job: Job, writes: Writes, growth: int) -> None:
-    dropped = [(job.job_id, name) for name in writes.drop]
-    connection.executemany("DELETE FROM job_parts WHERE job_id = ? AND name = ?", dropped)
-    added = [(job.job_id, name, blob) for name, blob in writes.put.items()]
-    connection.executemany("REPLACE INTO job_parts VALUES (?, ?, ?)", added)
-    row = job.job_id, job.state, job.changed_at, job.to_record()
-    connection.execute("REPLACE INTO jobs VALUES (?, ?, ?, ?)", row)
-    connection.execute("UPDATE usage SET job_bytes = job_bytes + ?", (growth,))
-
-
 class SqliteJobStore:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -29,7 +19,7 @@ class SqliteJobStore:
         with self._database.writing() as connection:
             admit()
             job.changed_at = self.now()
-            _write(connection, job, Writes(put=parts), job.nbytes)
+            self._write(connection, job, Writes(put=parts), job.nbytes)
 
     def change(self, job_id: str, decide: Decision) -> Job | None:
         with self._database.writing() as connection:
@@ -37,7 +27,7 @@ class SqliteJobStore:
                 now, size_before = self.now(), job.nbytes
                 if (writes := decide(job, now)) is not None:
                     job.changed_at = now
-                    _write(connection, job, writes, job.nbytes - size_before)
+                    self._write(connection, job, writes, job.nbytes - size_before)
             return job
 
     def get(self, job_id: str) -> Job | None:
@@ -66,3 +56,14 @@ class SqliteJobStore:
                 connection.execute("DELETE FROM job_parts WHERE job_id = ?", (job_id,))
                 connection.execute("DELETE FROM jobs WHERE id = ?", (job_id,))
                 connection.execute("UPDATE usage SET job_bytes = job_bytes - ?", (job.nbytes,))
+
+    def _write(self, connection: sqlite3.Connection, job: Job, writes: Writes, growth: int) -> None:
+        if writes.put:
+            self._database.check_room(sum(map(len, writes.put.values())))
+        dropped = [(job.job_id, name) for name in writes.drop]
+        connection.executemany("DELETE FROM job_parts WHERE job_id = ? AND name = ?", dropped)
+        added = [(job.job_id, name, blob) for name, blob in writes.put.items()]
+        connection.executemany("REPLACE INTO job_parts VALUES (?, ?, ?)", added)
+        row = job.job_id, job.state, job.changed_at, job.to_record()
+        connection.execute("REPLACE INTO jobs VALUES (?, ?, ?, ?)", row)
+        connection.execute("UPDATE usage SET job_bytes = job_bytes + ?", (growth,))
