@@ -10,7 +10,6 @@ from benchmarks.boards import MOVING_AI_FOLDER
 from benchmarks.races import RACES
 from benchmarks.timing import hardware
 
-DOCS = Path(__file__).resolve().parents[1] / "docs"
 PACKAGES = ("numba", "scipy", "tcod", "pyastar2d", "w9-pathfinding")
 
 
@@ -30,8 +29,8 @@ def main(seed: int, maps: Path, only: tuple[str, ...]) -> None:
     text = f"{report.table(results)}\n\nSeed {seed}. {hardware()}; {versions}."
     click.echo(text)
     if len(results) == len(RACES):
-        report.replace_section(DOCS / "performance.md", "peers", text)
-        report.draw_chart(results, DOCS / "performance.svg")
+        report.replace_section("peers", text)
+        report.draw_chart(results)
 
 
 main()

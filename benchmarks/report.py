@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from benchmarks.races import Heat, Race
 from benchmarks.timing import milliseconds
 
+DOCS = Path(__file__).resolve().parents[1] / "docs"
 Results = dict[Race, list[Heat]]
 
 
@@ -39,7 +40,7 @@ def table(results: Results) -> str:
     return "\n".join(lines)
 
 
-def draw_chart(results: Results, path: Path) -> None:
+def draw_chart(results: Results) -> None:
     figure = Figure(figsize=(8, 8), layout="constrained")
     sizes = [len(heats) for heats in results.values()]
     panels = figure.subplots(len(results), sharex=True, height_ratios=sizes, squeeze=False)[:, 0]
@@ -58,12 +59,12 @@ def draw_chart(results: Results, path: Path) -> None:
     panels[-1].xaxis.set_major_formatter("{x:,.0f}")
     panels[-1].set_xlabel("times faster than the peer (log scale)")
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "gridroute"}):
-        figure.savefig(path, metadata={"Date": None, "Creator": None} if path.suffix == ".svg" else None)
+        figure.savefig(DOCS / "performance.svg", metadata={"Date": None, "Creator": None})
 
 
-def replace_section(page: Path, name: str, text: str) -> None:
-    """Put `text` between the page's two `<!-- name -->` lines."""
-    mark = f"<!-- {name} -->"
+def replace_section(name: str, text: str) -> None:
+    """Put `text` between the two `<!-- name -->` lines of the performance page."""
+    page, mark = DOCS / "performance.md", f"<!-- {name} -->"
     page.write_text(
         re.sub(f"{mark}.*{mark}", lambda _: f"{mark}\n{text}\n{mark}", page.read_text(), flags=re.S)
     )
