@@ -44,9 +44,8 @@ def rates(seed: int, boards: int) -> None:
         drawn = (scattered(25, percent / 100, rng) for _ in range(boards))
         tally = Counter((method, verdict) for walls in drawn for method, verdict, *_ in _verdicts(walls))
         for method in METHODS:
-            click.echo(
-                f"{percent}% walls, {method}: {tally[method, 'too high']} too high, {tally[method, 'too low']} too low"
-            )
+            high, low = tally[method, "too high"], tally[method, "too low"]
+            click.echo(f"{percent}% walls, {method}: {high} too high, {low} too low")
 
 
 @main.command()

@@ -42,7 +42,8 @@ class Row(NamedTuple):
             return f"| {self.what} | {self.ours} | {self.beside} | | |"
         aim = f"at least {self.least:g}" if self.least else f"at most {self.most:g}"
         met = self.ratio >= self.least if self.least else self.ratio <= (self.most or 0)
-        return f"| {self.what} | {self.ours} | {self.beside} | {self.ratio:.2f} | {aim}{'' if met else ', **missed**'} |"
+        verdict = aim if met else f"{aim}, **missed**"
+        return f"| {self.what} | {self.ours} | {self.beside} | {self.ratio:.2f} | {verdict} |"
 
 
 class Bench(NamedTuple):
@@ -109,12 +110,12 @@ def stored_boards(bench: Bench) -> Iterator[Row]:
     large[20, 20] = large[40, 35] = 0
     ids = [bench.caller.store(as_json(boards.row_strings(walls))) for walls in (large, large[:64, :64])]
     trip = {"start": [20, 20], "goal": [40, 35]}
+    what = "A short route on a stored 1024 x 1024 board, worst of eight mixes of rules and edits"
     rows = []
     for rules in ({}, {"turn_cost": 5}, {"max_breaks": 10}, boards.MOVING_AI_RULES):
         for edits in ([], [{"cell": [30, 30], "to": "wall"}]):
             body = trip | {"rules": rules, "edits": edits}
             on_large, on_small = (bench.seconds("/v1/solve", body | {"board_id": each}) for each in ids)
-            what = "A short route on a stored 1024 x 1024 board, worst of four sets of rules, with and without edits"
             rows.append(_timed_row(what, on_large, "on 64 x 64", on_small, 2))
     yield max(rows, key=lambda row: row.ratio or 0)
 
@@ -147,12 +148,11 @@ def many_questions(bench: Bench) -> Iterator[Row]:
 
     board = Board(boards.scattered(999, 0.2, rng))
     body = {"board": board, "preset": "race-track", "path_format": "none", "queries": [{}] * 32}
-    one, two = (
-        best_seconds(
-            lambda threads=threads: operations.batch(body, operations.Context(Limits(), threads=threads))
-        )  # type: ignore[misc]
-        for threads in (1, 2)
-    )
+
+    def batch_on(threads: int) -> object:
+        return operations.batch(body, operations.Context(Limits(), threads=threads))
+
+    one, two = (best_seconds(partial(batch_on, threads)) for threads in (1, 2))
     yield _sped_up("A batch of 32 long searches on two cores, in process", two, "on one", one, 1.7)
 
 

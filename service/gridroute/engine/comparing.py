@@ -30,8 +30,6 @@ def compare(problem: Problem, algorithms: Sequence[str] | None, budget: Budget) 
             try:
                 answer = solve_on(problem._replace(algorithm=name), terrain, share)
             except GridrouteError as error:
-                if error.code == "overloaded":
-                    raise
                 answer = error.with_traceback(None)  # its frames hold the search's memory
             entries.append(Entry(name, answer, round(1000 * (perf_counter() - began), 3)))
         return entries

@@ -121,11 +121,13 @@ class Search:
 
     def _borrow(self, pool: scratch.Pool, nbytes: int, dtype: Any, cleared_per_cell: int) -> Array:
         self.charge(nbytes)
+        borrowed: Array
         if nbytes < scratch.LEAST_POOLED:
-            return np.zeros(nbytes, np.uint8).view(dtype)
-        buffer = pool.borrow(nbytes)
-        self._borrowed.append((pool, buffer, cleared_per_cell))
-        borrowed: Array = buffer[:nbytes].view(dtype)
+            borrowed = np.zeros(nbytes // np.dtype(dtype).itemsize, dtype)
+        else:
+            buffer = pool.borrow(nbytes)
+            self._borrowed.append((pool, buffer, cleared_per_cell))
+            borrowed = buffer[:nbytes].view(dtype)
         return borrowed
 
     def doubled(self, array: Array, zeroed: bool = False) -> Array:
