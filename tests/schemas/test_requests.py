@@ -111,6 +111,15 @@ def test_python_callers_may_use_tuples_and_numpy_values():
     assert (result.cost, result.end) == (6, [2, 2])
 
 
+@pytest.mark.parametrize("cost", [np.float16("inf"), np.float32("inf"), np.float32("nan"), np.int8(-1)])
+def test_a_narrow_numpy_number_is_checked_as_any_other(cost):
+    assert refusal(solve, BOARD, rules={"turn_cost": cost}).errors[0].pointer == "/rules/turn_cost"
+
+
+def test_a_numpy_cost_just_past_2_to_the_53_is_not_rounded_into_range():
+    assert refusal(solve, ["."], rules={"start_cost": np.int64(2**53 + 1)}).code == "cost-overflow"
+
+
 def test_the_public_surface_is_three_names_and_survives_pickling():
     assert sorted(gridroute.__all__) == ["GridrouteError", "Result", "solve"]
     assert isinstance(pickle.loads(pickle.dumps(solve(BOARD))), gridroute.Result)

@@ -49,6 +49,8 @@ def read_whole(value: Any) -> int:
 
 
 def read_cost(value: Any) -> float:
+    if isinstance(value, np.integer | np.floating):
+        value = value.item()  # or the comparisons below would be made in its narrower type
     if not _is_number(value) or not 0 <= value <= sys.float_info.max:
         raise ValidationError("Must be a finite number, 0 or more.")
     cost = abs(float(value))
