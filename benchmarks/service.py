@@ -27,6 +27,8 @@ from gridroute.solvers import scratch
 from tests.support.server import BIN, Server, environment
 
 WAREHOUSE = "warehouse-20-40-10-2-2.map"
+# The general search needs more than the default limit to cross ten million cells with a turn cost.
+SCALING_SEARCH_BYTES = 8 << 30
 
 
 class Row(NamedTuple):
@@ -158,7 +160,12 @@ def many_questions(bench: Bench) -> Iterator[Row]:
 
 def _per_state(board: Board, fields: dict[str, Any]) -> tuple[float, float]:
     """Nanoseconds and peak bytes. The pools are emptied first, so that their memory counts."""
-    solve = partial(gridroute.solve, board, timeout_ms=60_000, **fields)
+    context = operations.Context(Limits(max_search_bytes=SCALING_SEARCH_BYTES))
+
+    def solve() -> gridroute.Result:
+        problem, budget = operations.read_problem({"board": board, "timeout_ms": 60_000, **fields}, context)
+        return operations.solve_problem(problem, budget, context)
+
     solve()
     scratch.ZEROED, scratch.UNCLEARED = scratch.Pool(), scratch.Pool()
     tracemalloc.start()
