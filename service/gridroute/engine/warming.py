@@ -13,6 +13,7 @@ from gridroute.model.cells import WALL
 from gridroute.model.limits import Limits
 from gridroute.model.problem import Problem
 from gridroute.model.rules import Cycle, Rules
+from gridroute.solvers.both_ends import find_from_both_ends
 from gridroute.solvers.search import Search
 from gridroute.solvers.tolled import find_by_tolls
 
@@ -39,3 +40,4 @@ def warm_up() -> None:
     solve(Problem(board, Rules(), (0, 0), ((1, 1),), accept_nearest=True), budget)
     with Search(board.terrain, budget) as search:
         find_by_tolls(Problem(board, Rules(max_breaks=1), (0, 0), ((1, 1),)), search)
+        find_from_both_ends(Problem(board, Rules(turn_cost=5.0), (0, 0), ((2, 2),)), search)

@@ -2,20 +2,17 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from gridroute.kernels import buckets
-from gridroute.kernels.compiler import kernel
-from gridroute.kernels.grid import (
-    Clock,
-    Trip,
-    leads_away,
-    locate,
-    offset_of,
-    sides_by_promise,
-    ticks_until_day,
-)
+from gridroute.kernels.compiler import kernel, part
+from gridroute.kernels.grid import Clock, Trip, Way, locate, ticks_until_day, ways_by_promise
 from gridroute.kernels.log import ANSWER, EXHAUSTED, FOUND, FULL, PAUSED, Log, must_pause, note_expansion
 from gridroute.kernels.trail import remember
-from gridroute.model.cells import OPEN, WALL, Array
+from gridroute.model.cells import SOLID, WALL, Array
+
+# A label's cell, rank and priority, and what breaking a wall from there adds to the priority.
+Settled = tuple[int, int, int, int]
 
 
 class Allowance(NamedTuple):
@@ -24,12 +21,25 @@ class Allowance(NamedTuple):
     binds: bool  # if not, breaks only order ties, and are counted no further than `breaks`
 
 
+@part
+def _offer(
+    queue: buckets.Buckets, trip: Trip, allowed: Allowance, best: Array, settled: Settled, way: Way
+) -> None:
+    (cell, rank, priority, for_wall), (side, offset, is_nearer) = settled, way
+    beside = cell + offset
+    kind = trip.kinds[np.uintp(beside)]
+    is_wall = kind == WALL
+    wanted = (kind != SOLID) & (best[np.uintp(beside)] < rank - (is_wall & allowed.binds))
+    rise = (0 if is_nearer else 2 << allowed.bits) + is_wall * for_wall
+    buckets.push_if(queue, wanted, priority + rise, beside << 2 | side)
+
+
 @kernel
 def search(
     queue: buckets.Buckets, log: Log, trip: Trip, clock: Clock, allowed: Allowance, best: Array, trail: Array
 ) -> int:
     """`best` is one more than the most breaks left with which each cell has been settled."""
-    kinds, width = trip.kinds, trip.width
+    width = trip.width
     goal_row, goal_col = locate(trip.goal, width)
     start_row, start_col = locate(trip.start, width)
     straight_line = abs(goal_row - start_row) + abs(goal_col - start_col)
@@ -53,14 +63,12 @@ def search(
             return FOUND
         row, col = locate(cell, width)
         rows_left, cols_left = goal_row - row, goal_col - col
-        for side in sides_by_promise(rows_left, cols_left, last_side):
-            beside = cell + offset_of(2 * side, width)
-            lost = 2 * leads_away(side, rows_left, cols_left)
-            if kinds[beside] == OPEN and best[beside] < rank:
-                buckets.push(queue, priority + (lost << allowed.bits), beside << 2 | side)
-            elif kinds[beside] == WALL and best[beside] < rank - allowed.binds:
-                tick = straight_line + (priority >> allowed.bits) - abs(rows_left) - abs(cols_left)
-                lost += ticks_until_day(clock, tick)
-                rise = (lost << allowed.bits) + (made < allowed.breaks)
-                buckets.push(queue, priority + rise, beside << 2 | side)
+        tick = straight_line + (priority >> allowed.bits) - abs(rows_left) - abs(cols_left)
+        for_wall = (ticks_until_day(clock, tick) << allowed.bits) + (made < allowed.breaks)
+        settled = cell, rank, priority, for_wall
+        worst, bad, good, most_promising = ways_by_promise(rows_left, cols_left, last_side, width)
+        _offer(queue, trip, allowed, best, settled, worst)
+        _offer(queue, trip, allowed, best, settled, bad)
+        _offer(queue, trip, allowed, best, settled, good)
+        _offer(queue, trip, allowed, best, settled, most_promising)
     return EXHAUSTED

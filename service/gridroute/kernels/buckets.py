@@ -1,10 +1,12 @@
 """A priority queue for small whole priorities that never fall: a ring of stacks.
 
 Stacks are chains of chunks from one pool, so memory follows the entries held. A chunk's first slot links to
-the chunk below it, or to the next free one. Chunk 0 is never used, so a top of 0 means empty.
+the chunk below it, or to the next free one. Chunk 0 is in no stack, so a top of 0 means empty.
 """
 
 from typing import NamedTuple
+
+import numpy as np
 
 from gridroute.kernels.compiler import part
 from gridroute.model.cells import Array
@@ -33,11 +35,12 @@ def has_room(queue: Buckets, pushes: int) -> bool:
 
 
 @part
-def push(queue: Buckets, priority: int, entry: int) -> None:
+def push_if(queue: Buckets, wanted: bool, priority: int, entry: int) -> None:
+    """An unwanted entry goes to chunk 0, since on a random board a branch on `wanted` cannot be predicted."""
     tops, slots, state = queue
-    bucket = priority & (len(tops) - 1)
+    bucket = np.uintp(priority & (len(tops) - 1))
     top = tops[bucket]
-    if top & (CHUNK - 1) == 0:
+    if (top & (CHUNK - 1)) | (not wanted) == 0:
         chunk = state[FREE_CHUNK]
         if chunk:
             state[FREE_CHUNK] = slots[chunk]
@@ -46,8 +49,13 @@ def push(queue: Buckets, priority: int, entry: int) -> None:
             state[FRESH_CHUNK] += CHUNK
         state[CHUNKS_HELD] += 1
         slots[chunk], top = top, chunk + 1
-    slots[top] = entry
-    tops[bucket] = top + 1
+    slots[np.uintp(top * wanted)] = entry
+    tops[bucket] = top + wanted
+
+
+@part
+def push(queue: Buckets, priority: int, entry: int) -> None:
+    push_if(queue, True, priority, entry)
 
 
 @part
@@ -60,15 +68,15 @@ def pop(queue: Buckets) -> tuple[int, int]:
     """The least priority, and the entry that was pushed there last."""
     tops, slots, state = queue
     priority, mask = state[PRIORITY], len(tops) - 1
-    while tops[priority & mask] == 0:
+    while tops[np.uintp(priority & mask)] == 0:
         priority += 1
     state[PRIORITY] = priority
-    top = tops[priority & mask] - 1
-    entry = slots[top]
+    top = tops[np.uintp(priority & mask)] - 1
+    entry = slots[np.uintp(top)]
     if top & (CHUNK - 1) == 1:
         chunk = top - 1
         top = slots[chunk]
         slots[chunk], state[FREE_CHUNK] = state[FREE_CHUNK], chunk
         state[CHUNKS_HELD] -= 1
-    tops[priority & mask] = top
+    tops[np.uintp(priority & mask)] = top
     return priority, entry

@@ -9,6 +9,8 @@ from gridroute.model.cells import COL_STEP, OPEN, ROW_STEP, Array
 
 # A four-way side is half of its heading.
 UP, RIGHT, DOWN, LEFT = range(4)
+# A side, the offset of the cell there, and whether that is nearer to the goal.
+Way = tuple[int, int, bool]
 
 
 class Trip(NamedTuple):
@@ -44,25 +46,36 @@ def open_sides(kinds: Array, width: int, cell: int, heading: int) -> int:
 
 
 @part
+def sides_onward(trip: Trip, cell: int, last_side: int) -> int:
+    """A bit for each open side but the one behind."""
+    sides = (trip.kinds[np.uintp(cell - trip.width)] == OPEN) << UP
+    sides |= (trip.kinds[np.uintp(cell + 1)] == OPEN) << RIGHT
+    sides |= (trip.kinds[np.uintp(cell + trip.width)] == OPEN) << DOWN
+    sides |= (trip.kinds[np.uintp(cell - 1)] == OPEN) << LEFT
+    return int(sides & ~(1 << (last_side ^ 2)))
+
+
+@part
+def is_one(sides: int) -> bool:
+    """Whether just one of the four bits is set, as in a corridor."""
+    return bool(0b1_0001_0110 >> sides & 1)
+
+
+@part
 def ticks_until_day(clock: Clock, tick: int) -> int:
     phase = (tick + clock.offset) % clock.period
     return 0 if phase < clock.day else clock.period - phase
 
 
 @part
-def sides_by_promise(rows_left: int, cols_left: int, last_side: int) -> tuple[int, int, int, int]:
-    """The four sides, the most promising last, so that a stack tries it first.
+def ways_by_promise(rows_left: int, cols_left: int, last_side: int, width: int) -> tuple[Way, Way, Way, Way]:
+    """The four ways out of a cell, the most promising last, so that a stack tries it first.
 
     That is the axis with more distance left, which keeps the most shortest routes open. The axis last moved
     along counts double, so that routes have long straights.
     """
-    vertical = DOWN if rows_left > 0 else UP
-    horizontal = RIGHT if cols_left > 0 else LEFT
-    if abs(rows_left) << (1 - last_side % 2) > abs(cols_left) << (last_side % 2):
-        return vertical ^ 2, horizontal ^ 2, horizontal, vertical
-    return horizontal ^ 2, vertical ^ 2, vertical, horizontal
-
-
-@part
-def leads_away(side: int, rows_left: int, cols_left: int) -> bool:
-    return bool(ROW_STEP[2 * side] * rows_left + COL_STEP[2 * side] * cols_left <= 0)
+    vertical = (DOWN, width, True) if rows_left > 0 else (UP, -width, rows_left < 0)
+    horizontal = (RIGHT, 1, True) if cols_left > 0 else (LEFT, -1, cols_left < 0)
+    is_steep = abs(rows_left) << (1 - last_side % 2) > abs(cols_left) << (last_side % 2)
+    best, good = (vertical, horizontal) if is_steep else (horizontal, vertical)
+    return (best[0] ^ 2, -best[1], False), (good[0] ^ 2, -good[1], False), good, best

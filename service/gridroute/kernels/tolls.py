@@ -6,6 +6,8 @@ takes at least `tolled - toll * left` ticks.
 
 from typing import NamedTuple
 
+import numpy as np
+
 from gridroute.kernels import buckets
 from gridroute.kernels.compiler import kernel, part
 from gridroute.kernels.grid import Clock, Trip, locate, offset_of, ticks_until_day
@@ -45,10 +47,10 @@ def spread(queues: Spread, log: Log, trip: Trip, tolled: Tolled) -> int:
         note_expansion(log, cell)
         for beside in (cell - trip.width, cell - 1, cell + 1, cell + trip.width):
             # No branches: on a random board they could not be predicted.
-            kind, known = trip.kinds[beside], costs[beside]
+            kind, known = trip.kinds[np.uintp(beside)], costs[np.uintp(beside)]
             is_new = known == 0
-            costs[beside] = known + is_new * cost
-            cells[open_tail] = cells[wall_tail] = beside
+            costs[np.uintp(beside)] = known + is_new * cost
+            cells[np.uintp(open_tail)] = cells[np.uintp(wall_tail)] = beside
             open_tail += is_new & (kind == OPEN)
             wall_tail -= is_new & (kind == WALL)
     ends[0], ends[1], ends[2], ends[3] = open_head, open_tail, wall_head, wall_tail

@@ -1,65 +1,104 @@
-"""Turn costs on an unweighted four-way board. A state is a cell and an axis.
+"""Turn costs on an unweighted four-way board, searched from the start."""
 
-An entry is cell << 3 | axis << 2 | how. `came` holds `how` in two bits for each axis, once it is settled.
-"""
-
-from gridroute.kernels import lanes
-from gridroute.kernels.compiler import kernel, part
-from gridroute.kernels.grid import Trip, locate
+from gridroute.kernels import lanes, tracks
+from gridroute.kernels.compiler import kernel, part, trailing_zeros
+from gridroute.kernels.grid import Trip, is_one, locate, offset_of, sides_onward
 from gridroute.kernels.log import ANSWER, EXHAUSTED, FOUND, FULL, PAUSED, Log, must_pause, note_expansion
 from gridroute.kernels.targets import Targets, collect
-from gridroute.model.cells import EAST, NORTH, OPEN, SOUTH, WEST, Array
+from gridroute.kernels.tracks import BACKWARD, FIRST_MOVES, FORWARD, LONGEST_RUN, TURNED, TURNS, VERTICAL
+from gridroute.model.cells import Array
 
-HORIZONTAL, VERTICAL = 0, 1
-FORWARD, BACKWARD, TURNED = 1, 2, 3  # forward is east or south
-SETTLED_BOTH_WAYS = TURNED << 2 | TURNED
-FIRST_MOVES, STEPS, TURNS, TURNS_OFF_LINE = range(lanes.LANES)
-LONGEST_RUN = 128
+CORRIDORS, STEPS, TURNS_OFF_LINE = FIRST_MOVES, 2, 3
+MOST_CORRIDORS = 64  # queued at once, since their lane is kept sorted by insertion
 
 
 @part
-def _is_settled(came: Array, cell: int, axis: int) -> bool:
-    return bool(came[cell] >> 2 * axis & 3)
+def _bound(trip: Trip, cell: int, track: int) -> tuple[int, int]:
+    """In steps and in turns."""
+    (row, col), (goal_row, goal_col) = locate(cell, trip.width), locate(trip.goal, trip.width)
+    is_off_line = col != goal_col if track == VERTICAL else row != goal_row
+    return abs(goal_row - row) + abs(goal_col - col), int(is_off_line)
 
 
 @part
-def _can_enter(kinds: Array, came: Array, cell: int, axis: int) -> bool:
-    return bool(kinds[cell] | (came[cell] >> 2 * axis & 3) == OPEN)
-
-
-@part
-def _push_step(
-    queue: lanes.Lanes, trip: Trip, came: Array, cell: int, axis: int, how: int, at: float
-) -> None:
-    stride = trip.width if axis == VERTICAL else 1
-    beside = cell + stride if how == FORWARD else cell - stride
-    wanted = _can_enter(trip.kinds, came, beside, axis)
-    lanes.push_if(queue, wanted, STEPS, at, beside << 3 | axis << 2 | how)
-
-
-@part
-def _can_turn(trip: Trip, came: Array, cell: int, axis: int) -> bool:
-    """Whether turning off `axis` here leads anywhere new."""
-    other, stride = 1 - axis, 1 if axis == VERTICAL else trip.width
-    ahead, behind = (
-        _can_enter(trip.kinds, came, cell + stride, other),
-        _can_enter(trip.kinds, came, cell - stride, other),
+def _is_in_corridor(trip: Trip, cell: int, track: int, how: int) -> bool:
+    return (
+        (how != TURNED) & (cell != trip.goal) & is_one(sides_onward(trip, cell, tracks.side_of(track, how)))
     )
-    return (ahead | behind) & (not _is_settled(came, cell, other))
 
 
 @part
-def _turned(cell: int, axis: int) -> int:
-    return cell << 3 | (1 - axis) << 2 | TURNED
+def _follow_corridor(log: Log, trip: Trip, came: Array, entry: int) -> tuple[int, int, int]:
+    """The entry for the corridor's far end, or 0 if that is of no use; and its rise, in steps and in turns.
+
+    Its states are settled out of turn. That only bars the way back to the first, whose turn it is.
+    """
+    cell, track, how = tracks.unpack(entry)
+    steps_before, turns_before = _bound(trip, cell, track)
+    onward, steps, turns = sides_onward(trip, cell, tracks.side_of(track, how)), 0, 0
+    while is_one(onward) and cell != trip.goal and steps < LONGEST_RUN:
+        side = int(trailing_zeros(onward))
+        leaves_on, leaves_how = tracks.move_by(side)
+        is_barred, is_bend = tracks.how_settled(came, cell, leaves_on), leaves_on != track
+        tracks.settle(came, cell, track, how)
+        note_expansion(log, cell)
+        if is_barred:
+            return 0, 0, 0
+        tracks.settle(came, cell, leaves_on, TURNED * is_bend)
+        cell, track, how = cell + offset_of(2 * side, trip.width), leaves_on, leaves_how
+        if tracks.how_settled(came, cell, track):
+            return 0, 0, 0
+        onward, steps, turns = sides_onward(trip, cell, side), steps + 1, turns + is_bend
+    if onward == 0 and cell != trip.goal:
+        return 0, 0, 0
+    steps_after, turns_after = _bound(trip, cell, track)
+    return (
+        tracks.entry_of(cell, track, how),
+        steps + steps_after - steps_before,
+        turns + turns_after - turns_before,
+    )
+
+
+@part
+def _follow_run(
+    queue: lanes.Lanes,
+    log: Log,
+    trip: Trip,
+    came: Array,
+    entry: int,
+    lane: int,
+    at: float,
+    step: float,
+    turn: float,
+) -> bool:
+    """Steps toward the goal leave the priority as it is, so they need no queue. True at the goal."""
+    cell, track, how = tracks.unpack(entry)
+    (row, col), (goal_row, goal_col) = locate(cell, trip.width), locate(trip.goal, trip.width)
+    along = goal_row - row if track == VERTICAL else goal_col - col
+    on_goal_line = col == goal_col if track == VERTICAL else row == goal_row
+    toward = FORWARD if along > 0 else BACKWARD
+    stride = tracks.stride_of(trip, track, toward)
+    tracks.push_step(queue, STEPS, at + 2 * step, trip, came, cell, track, tracks.reverse(toward))
+    turn_lane, after_turn = (TURNS_OFF_LINE, at + 2 * turn) if on_goal_line else (TURNS, at + turn)
+    for steps_left in range(abs(along), abs(along) - LONGEST_RUN, -1):
+        tracks.settle(came, cell, track, how)
+        note_expansion(log, cell)
+        if steps_left == 0:
+            tracks.push_step(queue, STEPS, at + 2 * step, trip, came, cell, track, toward)
+            # The bound has paid for this turn.
+            lanes.put_back(queue, lane, tracks.entry_of(cell, track ^ VERTICAL, TURNED))
+            return on_goal_line
+        tracks.push_turn(queue, turn_lane, after_turn, trip, came, cell, track)
+        cell, how = cell + stride, toward
+        if not tracks.can_enter(trip, came, cell, track):
+            return False
+    lanes.put_back(queue, lane, tracks.entry_of(cell, track, how))
+    return False
 
 
 @kernel
 def search(queue: lanes.Lanes, log: Log, trip: Trip, came: Array, step: float, turn: float) -> int:
-    """A*, bounded by the steps left plus one turn if the goal is off the state's line.
-
-    A step toward the goal leaves the priority as it is, so a whole run of them is settled without the queue.
-    """
-    goal_row, goal_col = locate(trip.goal, trip.width)
+    """A*, bounded by the steps left plus one turn if the goal is off the state's line."""
     lane, priority = lanes.least_lane(queue)
     while lane >= 0:
         if must_pause(log):
@@ -67,34 +106,15 @@ def search(queue: lanes.Lanes, log: Log, trip: Trip, came: Array, step: float, t
         if not lanes.has_room(queue, LONGEST_RUN + 2):
             return FULL
         entry = lanes.pop(queue, lane)
-        cell, axis, how = entry >> 3, entry >> 2 & 1, entry & 3
-        if not _is_settled(came, cell, axis):
-            row, col = locate(cell, trip.width)
-            along = goal_row - row if axis == VERTICAL else goal_col - col
-            on_goal_line = col == goal_col if axis == VERTICAL else row == goal_row
-            toward = FORWARD if along > 0 else BACKWARD
-            stride = (trip.width if axis == VERTICAL else 1) * (1 if along > 0 else -1)
-            _push_step(queue, trip, came, cell, axis, FORWARD + BACKWARD - toward, priority + 2 * step)
-            turn_lane = TURNS_OFF_LINE if on_goal_line else TURNS
-            after_turn = priority + (2 * turn if on_goal_line else turn)
-            for steps_left in range(abs(along), abs(along) - LONGEST_RUN, -1):
-                came[cell] |= how << 2 * axis
-                note_expansion(log, cell)
-                if steps_left == 0:
-                    if on_goal_line:
-                        log.counts[ANSWER] = axis
-                        return FOUND
-                    _push_step(queue, trip, came, cell, axis, toward, priority + 2 * step)
-                    lanes.put_back(queue, lane, _turned(cell, axis))  # the bound has paid for this turn
-                    break
-                lanes.push_if(
-                    queue, _can_turn(trip, came, cell, axis), turn_lane, after_turn, _turned(cell, axis)
-                )
-                cell, how = cell + stride, toward
-                if not _can_enter(trip.kinds, came, cell, axis):
-                    break
-            else:
-                lanes.put_back(queue, lane, cell << 3 | axis << 2 | how)
+        cell, track, how = tracks.unpack(entry)
+        if not tracks.how_settled(came, cell, track):
+            if _is_in_corridor(trip, cell, track, how) and lanes.length(queue, CORRIDORS) < MOST_CORRIDORS:
+                far_end, steps, turns = _follow_corridor(log, trip, came, entry)
+                if far_end:
+                    lanes.insert(queue, CORRIDORS, priority + (steps * step + turns * turn), far_end)
+            elif _follow_run(queue, log, trip, came, entry, lane, priority, step, turn):
+                log.counts[ANSWER] = track
+                return FOUND
         if not lanes.holds(queue, lane, priority):
             lane, priority = lanes.least_lane(queue)
     return EXHAUSTED
@@ -111,34 +131,15 @@ def sweep(
             return PAUSED
         if not lanes.has_room(queue, 2):
             return FULL
-        entry = lanes.pop(queue, lane)
-        cell, axis, how = entry >> 3, entry >> 2 & 1, entry & 3
-        if not _is_settled(came, cell, axis):
-            came[cell] |= how << 2 * axis
+        cell, track, how = tracks.unpack(lanes.pop(queue, lane))
+        if not tracks.how_settled(came, cell, track):
+            tracks.settle(came, cell, track, how)
             note_expansion(log, cell)
             if collect(targets, cell, cost, 0):
                 return FOUND
-            _push_step(queue, trip, came, cell, axis, FORWARD, cost + step)
-            _push_step(queue, trip, came, cell, axis, BACKWARD, cost + step)
-            lanes.push_if(queue, _can_turn(trip, came, cell, axis), TURNS, cost + turn, _turned(cell, axis))
+            tracks.push_step(queue, STEPS, cost + step, trip, came, cell, track, FORWARD)
+            tracks.push_step(queue, STEPS, cost + step, trip, came, cell, track, BACKWARD)
+            tracks.push_turn(queue, TURNS, cost + turn, trip, came, cell, track)
         if not lanes.holds(queue, lane, cost):
             lane, cost = lanes.least_lane(queue)
     return EXHAUSTED
-
-
-@kernel
-def trace_back(trip: Trip, came: Array, axis: int, moves: Array) -> int:
-    """Fill the end of `moves` with the route's headings, and give the position of the first."""
-    cell, first = trip.goal, len(moves)
-    while cell != trip.start:
-        how = came[cell] >> 2 * axis & 3
-        if how == TURNED:
-            axis = 1 - axis
-            continue
-        first -= 1
-        stride = trip.width if axis == VERTICAL else 1
-        if how == FORWARD:
-            moves[first], cell = SOUTH if axis == VERTICAL else EAST, cell - stride
-        else:
-            moves[first], cell = NORTH if axis == VERTICAL else WEST, cell + stride
-    return first

@@ -10,12 +10,15 @@ from gridroute.solvers.parts import grow_buckets, new_buckets, traced, trip_of
 from gridroute.solvers.search import NO_BYTES, Search
 from gridroute.solvers.solver import FOUR_WAY, NO_BREAKS, NO_TURN_COST, ONE_GOAL, Found, Need, Solver
 
+# Room in the queue for a long corridor to be one entry.
+CORRIDOR_RISE = 255
+
 
 def _find(problem: Problem, search: Search) -> Found | None:
     terrain, trip = search.terrain, trip_of(problem, search)
     weights = NO_BYTES if terrain.weights is None else terrain.weights
     least, greatest = int(terrain.weight_range.least), int(terrain.weight_range.greatest)
-    queue, came = new_buckets(search, greatest + least, trip.start << 2), search.per_cell()
+    queue, came = new_buckets(search, max(4 * greatest, CORRIDOR_RISE), trip.start << 2), search.per_cell()
     found, _ = search.run(steps.search, queue, grow_buckets, trip, weights, least, came)
     return Found(traced(search, steps.trace_back, trip, came)) if found else None
 

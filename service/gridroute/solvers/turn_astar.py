@@ -5,74 +5,61 @@ is enough, since a route that reverses is never cheaper than one that leaves the
 move depends on the full heading, and each is priced here. The start is never entered again.
 """
 
-import numpy as np
-
-from gridroute.kernels import lanes, turns
-from gridroute.kernels.grid import Trip
+from gridroute.kernels import lanes, tracks, turns
 from gridroute.kernels.targets import Targets
-from gridroute.model.cells import EAST, FREE, NORTH, OPEN, QUARTER_TURNS, SOUTH, WEST, Array
+from gridroute.model.cells import FREE
 from gridroute.model.problem import Problem
-from gridroute.solvers.parts import first_capacity, traced, trip_of
+from gridroute.solvers.both_ends import find_from_both_ends
+from gridroute.solvers.parts import traced, trip_of
 from gridroute.solvers.search import Search
 from gridroute.solvers.solver import FOUR_WAY, NO_BREAKS, ONE_GOAL, UNWEIGHTED, Found, Need, Solver
+from gridroute.solvers.turn_parts import FirstBound, grow_lanes, set_off
 
-# heading, rows down, columns right, axis, how
-_FIRST_MOVES = (
-    (EAST, 0, 1, turns.HORIZONTAL, turns.FORWARD),
-    (SOUTH, 1, 0, turns.VERTICAL, turns.FORWARD),
-    (WEST, 0, -1, turns.HORIZONTAL, turns.BACKWARD),
-    (NORTH, -1, 0, turns.VERTICAL, turns.BACKWARD),
-)
-_QUARTER_TURNS = QUARTER_TURNS.tolist()
+# After a trial, a search that has met many turns along a wide front starts again from both ends. On clearer
+# ground the search from one end has the better bound, and in a maze two ends save nothing.
+TRIAL_STATES, CLUTTERED_TURNS, WIDE_FRONT = 8000, 4, 128
 
 
-def _begin(problem: Problem, search: Search, trip: Trip, bounded: bool) -> tuple[lanes.Lanes, Array]:
-    """A queue of the first moves, and `came` with the start settled."""
-    step, turn = problem.rules.step_cost, problem.rules.turn_cost
-    (row, col), (goal_row, goal_col) = problem.start, problem.goals[0]
-    firsts = []
-    for heading, down, right, axis, how in _FIRST_MOVES:
-        cell = trip.start + down * trip.width + right
-        if trip.kinds[cell] == OPEN:
-            priority = step + turn * _QUARTER_TURNS[problem.start_heading][heading]
-            if bounded:
-                rows_left, cols_left = abs(goal_row - row - down), abs(goal_col - col - right)
-                off_line = cols_left if axis == turns.VERTICAL else rows_left
-                priority += step * (rows_left + cols_left) + (turn if off_line else 0)
-            firsts.append((priority, cell << 3 | axis << 2 | how))
+def _bound(problem: Problem) -> FirstBound:
+    """Less the steps left at the start, which would only round away small costs."""
+    (row, col), (goal_row, goal_col), rules = problem.start, problem.goals[0], problem.rules
+    rows, cols = goal_row - row, goal_col - col
 
-    shape = lanes.LANES, first_capacity(search, 512, 2048)
-    queue = lanes.Lanes(
-        search.empty(shape, np.float64), search.empty(shape, np.int64), np.zeros((2, lanes.LANES), np.int64)
-    )
-    for position, (priority, entry) in enumerate(sorted(firsts)):
-        queue.priorities[turns.FIRST_MOVES, position] = priority
-        queue.entries[turns.FIRST_MOVES, position] = entry
-    queue.ends[lanes.TAIL, turns.FIRST_MOVES] = len(firsts)
-    came = search.per_cell()
-    came[trip.start] = turns.SETTLED_BOTH_WAYS
-    search.note_expansion(trip.start)
-    return queue, came
+    def after(down: int, right: int) -> float:
+        steps = -1 if down * rows + right * cols > 0 else 1
+        return steps * rules.step_cost + (rules.turn_cost if (cols if down else rows) else 0)
+
+    return after
 
 
-def _grow(search: Search, queue: lanes.Lanes) -> lanes.Lanes:
-    return lanes.Lanes(search.doubled_ring(queue.priorities), search.doubled_ring(queue.entries), queue.ends)
+def _is_cluttered(queue: lanes.Lanes, turn_cost: float) -> bool:
+    return lanes.least_priority(queue) > CLUTTERED_TURNS * turn_cost and lanes.size(queue) > WIDE_FRONT
 
 
 def _find(problem: Problem, search: Search) -> Found | None:
-    trip, rules = trip_of(problem, search), problem.rules
-    queue, came = _begin(problem, search, trip, bounded=True)
+    trip, rules, began = trip_of(problem, search), problem.rules, search.expanded
+    came = search.per_cell()
+    queue = set_off(search, rules, trip, came, problem.start_heading, _bound(problem))
     if trip.start != trip.goal:
-        found, _ = search.run(turns.search, queue, _grow, trip, came, rules.step_cost, rules.turn_cost)
+        arguments = trip, came, rules.step_cost, rules.turn_cost
+        found, queue = search.run(
+            turns.search, queue, grow_lanes, *arguments, until=lambda: search.expanded - began > TRIAL_STATES
+        )
+        if found is None:
+            if _is_cluttered(queue, rules.turn_cost):
+                search.release()
+                moves = find_from_both_ends(problem, search)
+                return None if moves is None else Found(moves)
+            found, _ = search.run(turns.search, queue, grow_lanes, *arguments)
         if not found:
             return None
-    return Found(traced(search, turns.trace_back, trip, came, search.answer))
+    return Found(traced(search, tracks.trace_back, trip, came, search.answer))
 
 
 def _sweep(problem: Problem, search: Search, targets: Targets) -> None:
-    trip, rules = trip_of(problem, search), problem.rules
-    queue, came = _begin(problem, search, trip, bounded=False)
-    search.run(turns.sweep, queue, _grow, trip, came, rules.step_cost, rules.turn_cost, targets)
+    trip, rules, came = trip_of(problem, search), problem.rules, search.per_cell()
+    queue = set_off(search, rules, trip, came, problem.start_heading, lambda *_: 0.0)
+    search.run(turns.sweep, queue, grow_lanes, trip, came, rules.step_cost, rules.turn_cost, targets)
 
 
 SOLVER = Solver(
