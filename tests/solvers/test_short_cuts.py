@@ -64,22 +64,33 @@ def test_a_ring_too_long_to_follow_at_one_go(floor, rng):
         assert check_against_oracle(with_turn_cost(rng, request), ["turn-astar"])
 
 
-@seeded(3000)
-@given(randoms)
-def test_searching_from_both_ends_agrees_with_the_oracle_however_they_take_turns(rng):
-    board = maze_with_loops(rng, rng.randint(3, 13)) if rng.random() < 0.3 else random_board(rng, 13)
-    request = with_turn_cost(rng, random_trip(rng, board))
+def check_from_both_ends(request, least_slice):
     oracle = Oracle(request)
-    if request["start"] == request["goal"] or not oracle.is_open(oracle.goals[0]):
-        return
     problem, budget = operations.read_problem(request, operations.Context(Limits()))
     with pytest.MonkeyPatch.context() as patch, Search(problem.board.terrain, budget) as search:
-        patch.setattr(both_ends, "LEAST_SLICE", rng.choice([1, 2, 5, 20]))
+        patch.setattr(both_ends, "LEAST_SLICE", least_slice)
         moves = both_ends.find_from_both_ends(problem, search)
     route = None if moves is None else Route(problem, search.terrain, moves)
     assert (route and route.cost()) == same_cost(oracle.answer()[1]), request
     if route:
         assert oracle.replay(route.points.tolist())["cost"] == same_cost(route.cost())
+
+
+@seeded(3000)
+@given(randoms)
+def test_searching_from_both_ends_agrees_with_the_oracle_however_they_take_turns(rng):
+    board = maze_with_loops(rng, rng.randint(3, 13)) if rng.random() < 0.3 else random_board(rng, 13)
+    request = with_turn_cost(rng, random_trip(rng, board))
+    row, col = request["goal"]
+    if request["start"] != request["goal"] and board[row][col] == ".":
+        check_from_both_ends(request, rng.choice([1, 2, 5, 20]))
+
+
+@pytest.mark.parametrize("least_slice", [1, 2, 5])
+def test_the_search_from_the_goal_does_not_choose_the_first_move(least_slice):
+    trip = {"start": [1, 1], "goal": [0, 0], "start_heading": "S", "rules": {"step_cost": 0, "turn_cost": 5}}
+    for board in (["..", "..", "..", "#.", "..", "#.", ".."], ["..", "..", "#.", "..", "..", ".."]):
+        check_from_both_ends(trip | {"board": board}, least_slice)
 
 
 @seeded(60)
