@@ -7,7 +7,7 @@ from http.client import HTTPConnection
 from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 
-CONNECTIONS, SECONDS = 8, 5
+CONNECTIONS, SECONDS = 8, 3
 _MILLISECONDS = {"us": 0.001, "ms": 1, "s": 1000}
 
 

@@ -73,9 +73,10 @@ def small_requests(bench: Bench) -> Iterator[Row]:
         for form, board in (("nested numbers", walls.tolist()), ("row strings", boards.row_strings(walls))):
             body = as_json({"board": board, "preset": "race-track"})
             rounds = [
-                [wrk(f"{server.url}/v1/solve", body) for server in (bench.server, echo)] for _ in range(5)
+                [wrk(f"{server.url}/v1/solve", body) for server in (bench.server, echo)] for _ in range(11)
             ]
-            ours, theirs = (sorted(loads)[len(loads) // 2] for loads in zip(*rounds, strict=True))
+            rounds.sort(key=lambda pair: pair[0].per_second / pair[1].per_second)
+            ours, theirs = rounds[len(rounds) // 2]
             shown = [f"{load.per_second:,.0f} a second, p99 {load.p99_ms:.1f} ms" for load in (ours, theirs)]
             ratio = ours.per_second / theirs.per_second
             yield Row(f"25 x 25 race track as {form}", shown[0], f"Flask echo: {shown[1]}", ratio, least=0.7)
@@ -154,16 +155,18 @@ def many_questions(bench: Bench) -> Iterator[Row]:
     def batch_on(threads: int) -> object:
         return operations.batch(body, operations.Context(Limits(), threads=threads))
 
-    one, two = (best_seconds(partial(batch_on, threads)) for threads in (1, 2))
+    # In turn, since a shared machine's speed drifts within the time that these take.
+    rounds = [[best_seconds(partial(batch_on, threads)) for threads in (1, 2)] for _ in range(3)]
+    one, two = map(min, zip(*rounds, strict=True))
     yield _sped_up("A batch of 32 long searches on two cores, in process", two, "on one", one, 1.7)
 
 
 def _per_state(board: Board, fields: dict[str, Any]) -> tuple[float, float]:
     """Nanoseconds and peak bytes. The pools are emptied first, so that their memory counts."""
-    context = operations.Context(Limits(max_search_bytes=SCALING_SEARCH_BYTES))
+    context = operations.Context(Limits(max_search_bytes=SCALING_SEARCH_BYTES), is_job=True)
 
     def solve() -> gridroute.Result:
-        problem, budget = operations.read_problem({"board": board, "timeout_ms": 60_000, **fields}, context)
+        problem, budget = operations.read_problem({"board": board, **fields}, context)
         return operations.solve_problem(problem, budget, context)
 
     solve()

@@ -16,7 +16,7 @@ from gridroute.solvers.search import Search
 from gridroute.solvers.turn_parts import FirstBound, grow_lanes, set_off
 
 # Each search has this many states at a go, or this share of all so far, so that they stay about level.
-LEAST_SLICE, SLICES = 1024, 16
+LEAST_SLICE, SLICES = 4096, 8
 HALF_TURN = 4
 
 

@@ -65,5 +65,9 @@ class Call:
         """In a slot, before slow work that is no search, such as drawing a large board."""
         self._ticket.move_to_long_lane()
 
+    def reserve_memory(self, nbytes: int) -> None:
+        """In a slot, from the budget that searches share, until the slot ends."""
+        self._ticket.take(nbytes)
+
     def json(self, *, is_job: bool = False) -> object:
         return parse_json(self.body, self.settings.limits, is_job=is_job)

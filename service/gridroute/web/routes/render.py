@@ -13,6 +13,7 @@ blueprint = new_blueprint("pictures", "A board and its route, drawn.")
 
 DEFAULT_FORMAT = "svg"
 MOST_QUICK_CELLS = 100 * 100  # on the board or along the route
+DRAWING_BYTES_PER_CELL = 4
 
 
 def _chosen_format() -> str:
@@ -58,6 +59,8 @@ def render(call: Call) -> Response:
         problem, budget = operations.read_problem(call.json(), call.context)
         problem = problem._replace(path_format="cells", include=problem.include & {"explored"})
         result = operations.solve_problem(problem, budget, call.context)
-        if max(problem.board.rows * problem.board.cols, result.moves) > MOST_QUICK_CELLS:
+        cells = problem.board.rows * problem.board.cols
+        if max(cells, result.moves) > MOST_QUICK_CELLS:
             call.expect_long_work()
+            call.reserve_memory(cells * DRAWING_BYTES_PER_CELL)
         return Response(draw(problem, result, format), mimetype=MEDIA_TYPES[format])
