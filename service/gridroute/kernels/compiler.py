@@ -18,7 +18,7 @@ trailing_zeros: Callable[[Any], Any] = numbers.trailing_zeros
 leading_zeros: Callable[[Any], Any] = numbers.leading_zeros
 
 # Kernels allocate nothing, so Numba's reference counting (its "NRT") would only slow their helpers down.
-_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy"}
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
 
 def _source_hash() -> str:
@@ -57,14 +57,23 @@ def _writable_copy(folder: Path) -> str | None:
 _CACHE_FOLDER = _cache_folder()
 
 
-def kernel(function: F) -> F:
-    """Compiled on first use, cached on disk, and run without the GIL."""
+def _cached(function: F, nogil: bool) -> F:
     # The setting is read here and put back, so a host program's own Numba code is not affected.
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _CACHE_FOLDER or ""
     try:
-        return cast(F, numba.njit(cache=_CACHE_FOLDER is not None, **_OPTIONS)(function))
+        return cast(F, numba.njit(cache=_CACHE_FOLDER is not None, nogil=nogil, **_OPTIONS)(function))
     finally:
         numba.config.CACHE_DIR = usual
+
+
+def kernel(function: F) -> F:
+    """Compiled on first use, cached on disk, and run without the GIL."""
+    return _cached(function, nogil=True)
+
+
+def brief_kernel(function: F) -> F:
+    """One that at most walks a route. It keeps the GIL, since a switch of threads would cost more."""
+    return _cached(function, nogil=False)
 
 
 def part(function: F) -> F:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gridroute.kernels.compiler import kernel, part
+from gridroute.kernels.compiler import brief_kernel, part
 from gridroute.kernels.grid import locate
 from gridroute.model.cells import HEADING_BY_STEP, Array
 
@@ -27,7 +27,7 @@ def write(labels: Array, position: int, parent: int, cell: int, heading: int, co
     label.parent, label.cell, label.heading, label.cost = parent, cell, heading, cost
 
 
-@kernel
+@brief_kernel
 def trace_back(labels: Array, last: int, width: int, moves: Array) -> int:
     """Fill the end of `moves` with the route's headings, as far as they fit, and give their count.
 

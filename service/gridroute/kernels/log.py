@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from gridroute.kernels.compiler import kernel, part
+from gridroute.kernels.compiler import brief_kernel, part
 from gridroute.model.cells import Array
 
 FOUND, EXHAUSTED, PAUSED, FULL = range(4)
@@ -35,7 +35,7 @@ def note_expansion(log: Log, cell: int) -> None:
         counts[LISTED] += 1
 
 
-@kernel
+@brief_kernel
 def note_one(log: Log, cell: int) -> None:
     note_expansion(log, cell)
 

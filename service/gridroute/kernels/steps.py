@@ -3,7 +3,7 @@
 import numpy as np
 
 from gridroute.kernels import buckets
-from gridroute.kernels.compiler import kernel, part, trailing_zeros
+from gridroute.kernels.compiler import brief_kernel, kernel, part, trailing_zeros
 from gridroute.kernels.grid import Trip, Way, is_one, locate, offset_of, sides_onward, ways_by_promise
 from gridroute.kernels.log import EXHAUSTED, FOUND, FULL, PAUSED, Log, must_pause, note_expansion
 from gridroute.model.cells import OPEN, Array
@@ -98,7 +98,7 @@ def search(queue: buckets.Buckets, log: Log, trip: Trip, weights: Array, least: 
     return EXHAUSTED
 
 
-@kernel
+@brief_kernel
 def trace_back(trip: Trip, came: Array, moves: Array) -> int:
     """Fill the end of `moves` with the route's headings, and give the position of the first."""
     cell, first = trip.goal, len(moves)

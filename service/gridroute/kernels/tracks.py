@@ -6,7 +6,7 @@ An entry is cell << 4 | track << 2 | how. `came` holds `how` in two bits for eac
 import numpy as np
 
 from gridroute.kernels import lanes
-from gridroute.kernels.compiler import kernel, part
+from gridroute.kernels.compiler import brief_kernel, part
 from gridroute.kernels.grid import DOWN, LEFT, RIGHT, UP, Trip
 from gridroute.model.cells import OPEN, Array
 
@@ -85,7 +85,7 @@ def push_turn(
     lanes.push_if(queue, wanted, lane, priority, entry_of(cell, other, TURNED))
 
 
-@kernel
+@brief_kernel
 def trace_back(trip: Trip, came: Array, track: int, moves: Array) -> int:
     """Fill the end of `moves` with the route's headings, and give the position of the first."""
     cell, first = trip.goal, len(moves)

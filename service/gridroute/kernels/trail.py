@@ -1,6 +1,6 @@
 """Routes that break walls: remembering them in two bits a label, and putting their waits back."""
 
-from gridroute.kernels.compiler import kernel, part
+from gridroute.kernels.compiler import brief_kernel, part
 from gridroute.kernels.grid import Clock, Trip, offset_of, ticks_until_day
 from gridroute.model.cells import WALL, Array
 
@@ -14,7 +14,7 @@ def remember(trail: Array, layer: int, cell: int, side: int) -> None:
     trail[layer >> 2, cell] = trail[layer >> 2, cell] & ~(3 << shift) | side << shift
 
 
-@kernel
+@brief_kernel
 def trace_back(trip: Trip, trail: Array, layer: int, moves: Array) -> int:
     """Fill the end of `moves` with the route's headings, and give the position of the first."""
     cell, first = trip.goal, len(moves)
@@ -27,7 +27,7 @@ def trace_back(trip: Trip, trail: Array, layer: int, moves: Array) -> int:
     return first
 
 
-@kernel
+@brief_kernel
 def schedule(trip: Trip, clock: Clock, moves: Array, ticks: Array) -> None:
     """The tick of each move, for an agent that waits only at a wall, and only until day."""
     cell, tick = trip.start, 0

@@ -16,7 +16,7 @@ from gridroute.model.terrain import Terrain
 Cost = int | float
 
 GREATEST_EXACT_COST = 2**53
-_EIGHTHS_BY_PAIR = (2 * QUARTER_TURNS).astype(np.intp).ravel()
+_EIGHTHS_BY_PAIR = (2 * QUARTER_TURNS).astype(np.uint8).tobytes().ljust(256, b"\0")
 _NO_TICKS = np.empty(0, np.int64)
 
 
@@ -70,7 +70,7 @@ class Route:
         self._ticks = ticks = ticks.astype(np.intp)
         cells = np.empty(len(ticks) + 1, np.int64)
         cells[0] = terrain.index(problem.start)
-        cells[1:] = terrain.offsets.take(ticks)
+        cells[1:] = terrain.offsets[ticks]  # `take` would give up the GIL, however short the route
         self.cells = cells = cells.cumsum()
         self.points = terrain.points(cells)
 
@@ -80,18 +80,18 @@ class Route:
         self._headings = headings = ticks[self._moved]
         self.moves = len(headings)
         self.waits = len(ticks) - self.moves
-        self._weights = None if terrain.weights is None else terrain.weights.take(cells[1:][self._moved])
+        self._weights = None if terrain.weights is None else terrain.weights[cells[1:][self._moved]]
         self._break_ticks = _NO_TICKS
         if rules.max_breaks:
-            self._break_ticks = ((terrain.kinds.take(cells[1:]) != 0) & (ticks != WAIT)).nonzero()[0]
+            self._break_ticks = ((terrain.kinds[cells[1:]] != 0) & (ticks != WAIT)).nonzero()[0]
         self.breaks = len(self._break_ticks)
 
-        facing = np.empty(self.moves + 2, np.intp)
+        facing = np.empty(self.moves + 2, np.uint8)
         facing[0], facing[1:-1], facing[-1] = problem.start_heading, headings, problem.goal_heading
         # One entry before each move, and one more for the turn on the spot at the end.
-        self._eighth_turns = _EIGHTHS_BY_PAIR.take(facing[:-1] * 9 + facing[1:])
-        self._turn_counts = np.bincount(self._eighth_turns).tolist()
-        self.turns: int = sum(self._turn_counts[1:])
+        self._eighth_turns = (facing[:-1] * 9 + facing[1:]).tobytes().translate(_EIGHTHS_BY_PAIR)
+        self._turn_counts = {eighths: self._eighth_turns.count(eighths) for eighths in (1, 2, 3, 4)}
+        self.turns = sum(self._turn_counts.values())
 
     def _step_charges(self) -> Array:
         rules = self._problem.rules
@@ -112,16 +112,12 @@ class Route:
 
     def breakdown(self) -> dict[str, Cost]:
         rules = self._problem.rules
-        turns = enumerate(self._turn_counts)
+        turns = self._turn_counts.items()
         return {
             "start": _repeated(rules.start_cost, 1),
             "steps": self._steps_cost(),
             "turns": _add(
-                [
-                    _repeated(rules.turn_cost * (eighths / 2), count)
-                    for eighths, count in turns
-                    if eighths and count
-                ]
+                [_repeated(rules.turn_cost * (eighths / 2), count) for eighths, count in turns if count]
             ),
             "breaks": _repeated(rules.break_cost, self.breaks),
             "waits": _repeated(rules.wait_cost, self.waits),
@@ -146,7 +142,8 @@ class Route:
         """What happens at each tick. The last running cost holds the final turn, so it is the total."""
         rules, count = self._problem.rules, len(self._ticks)
         charges = np.full(count, rules.wait_cost)
-        charges[self._moved] = self._step_charges() + self._eighth_turns[:-1] / 2 * rules.turn_cost
+        quarter_turns = np.frombuffer(self._eighth_turns, np.uint8)[:-1] / 2
+        charges[self._moved] = self._step_charges() + quarter_turns * rules.turn_cost
         charges[self._break_ticks] += rules.break_cost
         running = (charges.cumsum() + rules.start_cost).tolist()
         running[-1:] = [self.cost()] * min(count, 1)
