@@ -2361,7 +2361,7 @@ components:
       type: object
       properties:
         best_cost:
-          description: The least cost that an exact solver found.
+          description: The least `cost` in `results`. It is the optimum if any of them is `optimal`.
           type: [number, 'null']
           minimum: 0
         results:

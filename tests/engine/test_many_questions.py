@@ -74,6 +74,23 @@ def test_whole_costs_are_json_integers_and_the_greatest_cost_is_included():
     assert operations.encode(reply["costs"]) == b"[[0.5,1,1.5,null]]"
 
 
+@pytest.mark.parametrize(
+    "rules", [{"step_cost": 0.1}, {"step_cost": 0.7, "turn_cost": 0.1, "start_cost": 0.2}]
+)
+def test_a_field_reaches_each_cell_whose_solve_costs_just_max_cost(rules):
+    body = {"board": ["." * 40], "rules": rules}
+    for col in range(40):
+        most = round(call(operations.solve, body | {"goal": [0, col]})["cost"], 6)
+        reply = call(operations.cost_field, body | {"max_cost": most})
+        assert reply["reachable"] == col + 1
+        assert reply["costs"][0][col] <= most
+
+
+def test_whole_costs_get_no_allowance_for_rounding():
+    body = {"board": ["..."], "rules": {"step_cost": 10**12}, "max_cost": 2 * 10**12 - 1}
+    assert call(operations.cost_field, body)["reachable"] == 2
+
+
 @pytest.mark.parametrize("step_cost", [2**52 + 2, 1e308])
 def test_a_sweep_reports_overflow(step_cost):
     body = {"board": ["..."], "rules": {"step_cost": step_cost}}

@@ -92,6 +92,19 @@ def test_an_external_tileset_comes_as_a_further_file(tileset):
     assert row_of(("stone", tileset), tmx(ROW, source="../sets/stone.tsx")) == ".#."
 
 
+def test_a_lone_companion_may_be_renamed_with_its_map_but_is_never_another_file():
+    level = "level.tmx", tmx(ROW, source="stone.tsx")
+    for name in ("stone.tsx", "Stone.json", "level.tsx", "blob", ""):
+        assert row_of(level, (name, TSX)) == ".#."
+    assert "'stone.tsx' that the map names is missing" in refusal(read, level, ("grass.tsx", TSX)).detail
+
+
+def test_a_misspelt_property_is_refused_even_with_a_layer():
+    text = with_tileset(json_tileset())
+    assert "Did you mean 'collides'" in refusal(read, text, layer="Ground", property="colides").detail
+    assert row_of(text, layer="Ground", property="xyz") == "##."
+
+
 def test_tilesets_are_matched_by_name_and_never_by_guess():
     tilesets = [{"firstgid": 1, "source": "a/set.tsx"}, {"firstgid": 3, "source": "b/set.tsx"}]
     text = tiled_json([[2, 4]], tilesets=tilesets)

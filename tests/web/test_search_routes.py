@@ -122,3 +122,14 @@ def test_the_service_is_alive_but_not_ready_without_storage(make_client, tmp_pat
     assert client.get("/healthz").status_code == client.get("/metrics").status_code == 200
     reply = client.get("/readyz")
     assert (reply.json["code"], reply.headers["Retry-After"]) == ("storage-unavailable", "1")
+
+
+@pytest.mark.parametrize("route", ["solve", "compare", "verify", "batch", "matrix", "field", "jobs"])
+@pytest.mark.parametrize("query", ["preset=race-track", "trace=1&turn_cost=5", "cell_values=weights"])
+def test_a_field_in_the_query_is_refused_and_not_ignored(client, route, query):
+    reply = client.post(f"/v1/{route}?{query}", json=SMALL)
+    assert (reply.status_code, "not in the query" in reply.json["detail"]) == (422, True)
+
+
+def test_other_names_in_the_query_are_left_alone(client):
+    assert client.post("/v1/solve?trace=1", json=SMALL).json["cost"] == SMALL_COST

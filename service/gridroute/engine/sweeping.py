@@ -17,6 +17,9 @@ from gridroute.model.terrain import Terrain
 from gridroute.solvers.search import Search
 from gridroute.solvers.solver import Solver
 
+# A sweep adds up a route's fractional charges in another order than a solve does.
+ROUNDING = 1 + 1e-10
+
 
 class Costs(NamedTuple):
     costs: Array  # NaN where there is no route
@@ -48,15 +51,16 @@ def _sweep(problem: Problem, search: Search, solver: Solver, cells: Array, max_c
         counts = np.array([len(cells) - int(waiting[start]), 0])
         waiting[start], reached_at[start] = False, 0
         if counts.any():
-            # The subtraction may round down, so the search is allowed a little more and trimmed below.
-            limit = max_cost * (1 + 1e-12) - rules.start_cost
+            # The search is allowed a little more, and trimmed below.
+            limit = max_cost * ROUNDING - rules.start_cost
             solver.sweep(attempt, search, Targets(waiting, reached_at, counts, limit))
         if counts[MOST_BREAKS] <= rules.max_breaks:
             break
     with np.errstate(over="ignore", invalid="ignore"):
         costs = np.where(waiting[cells], np.nan, reached_at[cells]) + rules.start_cost
-    costs[costs > max_cost] = np.nan
     whole = charges_are_whole(rules, search.terrain) and rules.start_cost.is_integer()
+    costs[costs > (max_cost if whole else max_cost * ROUNDING)] = np.nan
+    np.minimum(costs, max_cost, out=costs)
     if (costs >= (GREATEST_EXACT_COST if whole else np.inf)).any():
         raise cost_overflow()
     return costs

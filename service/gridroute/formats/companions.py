@@ -14,17 +14,17 @@ def path_of(name: str) -> PurePosixPath:
 
 
 def find_companion(
-    wanted: str, offered: Sequence[Document], what: str, all_wanted: Sequence[str]
+    wanted: str, offered: Sequence[Document], what: str, all_wanted: Sequence[str], map_name: str
 ) -> Document:
     """`what` is the word for such a file, and `all_wanted` holds every name of this kind in the map."""
-    if len(offered) == len(set(all_wanted)) == 1:
-        return offered[0]  # clients often rename an upload, and there is nothing to confuse it with
+    if len(offered) == len(set(all_wanted)) == 1 and _may_be_renamed(offered[0].name, map_name):
+        return offered[0]
     best = max((_likeness(wanted, each.name) for each in offered), default=0)
     found = [each for each in offered if best and _likeness(wanted, each.name) == best]
     if not found:
         raise unreadable(
             f"The {what} {quoted(wanted, 200)} that the map names is missing. "
-            "Send it with the map, as a further part named file."
+            "Send it with the map, under that file name, as a further part named file."
         )
     remedy = "Give each file the name, with its folder, that the map uses."
     if len(found) > 1:
@@ -33,6 +33,11 @@ def find_companion(
         if path_of(other) != path_of(wanted) and _likeness(other, found[0].name) >= best:
             raise two_ways(f"The file {quoted(found[0].name)}", quoted(wanted), quoted(other), remedy)
     return found[0]
+
+
+def _may_be_renamed(name: str, map_name: str) -> bool:
+    """Some clients call every upload "blob", and people rename a pair alike. Else it is another file."""
+    return not path_of(name).suffix or _likeness(map_name, name) > 0
 
 
 def _likeness(wanted: str, offered: str) -> int:

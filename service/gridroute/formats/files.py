@@ -60,7 +60,8 @@ def read_files(
             return Document(File(name, data), limits)
         if fetch:
             raise unreadable(f"The {its_kind} {quoted(name, 200)} that the map names is missing beside it.")
-        return find_companion(name, [each for each in others if each.kind == its_kind], its_kind, all_names)
+        offered = [each for each in others if each.kind == its_kind]
+        return find_companion(name, offered, its_kind, all_names, main.name)
 
     if kind == "image":
         board = read_image(main.data, options.threshold, options.invert, limits)

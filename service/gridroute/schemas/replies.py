@@ -125,7 +125,11 @@ class FailedQuerySchema(Schema):
 
 
 class ComparisonSchema(Schema):
-    best_cost = Cost("The least cost that an exact solver found.", required=True, allow_none=True)
+    best_cost = Cost(
+        "The least `cost` in `results`. It is the optimum if any of them is `optimal`.",
+        required=True,
+        allow_none=True,
+    )
     results = _either("One for each algorithm.", "TimedSolution", "FailedAlgorithm")
 
 

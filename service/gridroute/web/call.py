@@ -10,6 +10,7 @@ from gridroute.operations import Context
 from gridroute.web.body import SMALL_BODY_BYTES, read_body
 from gridroute.web.guard import Ticket
 from gridroute.web.metrics import UNMATCHED
+from gridroute.web.query import refuse_fields_in
 from gridroute.web.service import Service
 
 ENVIRON_KEY = "gridroute.call"
@@ -70,4 +71,6 @@ class Call:
         self._ticket.take(nbytes)
 
     def json(self, *, is_job: bool = False) -> object:
+        if query := self.environ.get("QUERY_STRING"):
+            refuse_fields_in(query)
         return parse_json(self.body, self.settings.limits, is_job=is_job)

@@ -14,7 +14,7 @@ from gridroute.model.limits import Limits
 DEFAULT_PROPERTY = "collides"
 # A layer packs a thousandfold, so the work is bounded: all layers together, in boards of the largest size.
 MOST_FULL_LAYERS = 16
-MOST_NAMES_SHOWN = 20
+MOST_NAMES_SHOWN, MOST_NAMES_COMPARED = 20, 1000
 _TRUTH = dict.fromkeys(("true", "yes"), True) | dict.fromkeys(("false", "no", ""), False)
 
 
@@ -34,6 +34,8 @@ def read_tiled(
     limits.check("max_cells", -(-tiles // MOST_FULL_LAYERS), f"cells, at {MOST_FULL_LAYERS} tiles each")
     name = DEFAULT_PROPERTY if property_name is None else property_name
     colliding = _colliding(tiled.tilesets, open_tileset, name)
+    if colliding is None and property_name is not None:
+        _check_spelling(property_name, tiled.tilesets, open_tileset)
     if colliding is None and layer is None:
         raise unreadable(
             f"No tile of this Tiled map has the property {quoted(name)}. Set property to the one that marks "
@@ -46,6 +48,16 @@ def read_tiled(
         gids = gids_of(each)
         is_wall |= gids != 0 if colliding is None else np.isin(gids, colliding)
     return Board(is_wall.view(np.uint8))
+
+
+def _check_spelling(
+    name: str, tilesets: Sequence[Tileset], open_tileset: Callable[[str], TileProperties]
+) -> None:
+    """Else a slip would silently make a wall of every filled cell."""
+    tile_lists = (each.tiles if each.source is None else open_tileset(each.source) for each in tilesets)
+    known = {known for tiles in tile_lists for properties in tiles.values() for known in properties}
+    if hint := did_you_mean(name, sorted(known - {name})[:MOST_NAMES_COMPARED]):
+        raise unreadable(f"No tile of this Tiled map has the property {quoted(name)}.{hint}")
 
 
 def _chosen(layers: Sequence[Layer], name: str) -> list[Layer]:
