@@ -15,8 +15,8 @@ from gridroute.jobs.celery_queue import QUEUE
 from gridroute.model.limits import Limits
 from gridroute.operations import Context
 from gridroute.settings import SettingError, Settings
-from tests.support.cluster import Nginx, Redis, Worker, children_of
-from tests.support.server import BIN, Server, environment, free_port, wait_until
+from tests.support.cluster import Nginx, Redis, Worker
+from tests.support.server import BIN, Server, children_of, environment, free_port, wait_until
 from tests.support.work import (
     SMALL_JOB,
     assert_slow_batch_is_right,

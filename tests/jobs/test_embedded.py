@@ -7,8 +7,8 @@ import pytest
 
 from gridroute.jobs.backend import open_backend
 from gridroute.settings import Settings
-from tests.support.cluster import children_of, is_running
-from tests.support.server import Server, wait_until
+from tests.support.cluster import is_running
+from tests.support.server import Server, children_of, wait_until
 from tests.support.work import (
     SMALL_JOB,
     assert_slow_batch_is_right,

@@ -1,21 +1,13 @@
 """Redis, nginx and `gridroute worker` as real processes on loopback."""
 
-import os
-import signal
 import socket
-import subprocess
 from contextlib import suppress
 from pathlib import Path
 
 import redis
 
 from tests.support.needs import ROOT, program
-from tests.support.server import BIN, START_SECONDS, environment, free_port, wait_until
-
-
-def children_of(pid):
-    found = subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, text=True)
-    return sorted(map(int, found.stdout.split()))
+from tests.support.server import BIN, Program, environment, free_port
 
 
 def is_running(pid):
@@ -23,47 +15,6 @@ def is_running(pid):
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
     except OSError:
         return False
-
-
-class Program:
-    """Runs in a process group of its own, until the `with` block ends."""
-
-    def __init__(self, command, folder, env=None):
-        folder.mkdir(parents=True, exist_ok=True)
-        self._command, self._folder, self._env = list(map(str, command)), folder, env
-
-    def start(self):
-        with (self._folder / "log").open("wb") as log:
-            self.process = subprocess.Popen(
-                self._command, cwd=self._folder, env=self._env, stdout=log, stderr=log, process_group=0
-            )
-        try:
-            wait_until(self._has_started, START_SECONDS)
-        except BaseException:
-            self.kill()
-            raise
-        return self
-
-    def _has_started(self):
-        assert self.process.poll() is None, f"{self._command[0]} stopped:\n{self.log_text()}"
-        return self.is_up()
-
-    def is_up(self):
-        raise NotImplementedError
-
-    def log_text(self):
-        return (self._folder / "log").read_text()
-
-    def kill(self):
-        with suppress(ProcessLookupError):
-            os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.wait()
-
-    def __enter__(self):
-        return self.start()
-
-    def __exit__(self, *_):
-        self.kill()
 
 
 class Redis(Program):

@@ -42,38 +42,75 @@ def environment(**settings):
     return kept | {f"GRIDROUTE_{name.upper()}": str(value) for name, value in settings.items()}
 
 
-class Server:
-    """`with Server(workers=2, max_cells=4) as server: server.http.post("/v1/solve", json=...)`
+def children_of(pid):
+    found = subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, text=True)
+    return sorted(map(int, found.stdout.split()))
 
-    Without a data_dir among the settings it gets a temporary one. `command` replaces the `gridroute` program.
-    """
 
-    def __init__(self, workers=1, command=(BIN / "gridroute",), **settings):
-        self._scratch = tempfile.TemporaryDirectory(prefix="gridroute-")
-        self._log = Path(self._scratch.name, "log")
-        self._env = environment(**{"data_dir": Path(self._scratch.name, "data"), **settings})
-        self.port = free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
-        self._command = [*command, "serve", "--port", str(self.port), "--workers", str(workers)]
-        self._workers = workers
-        self.http = httpx.Client(
-            base_url=self.url, timeout=120, trust_env=False, limits=httpx.Limits(max_keepalive_connections=0)
-        )
+class Program:
+    """Runs in a process group of its own, until the `with` block ends."""
+
+    _log_mode = "wb"
+
+    def __init__(self, command, folder, env=None):
+        folder.mkdir(parents=True, exist_ok=True)
+        self._command, self._folder, self._env = list(map(str, command)), folder, env
 
     def start(self):
-        with self._log.open("ab") as log:
+        with (self._folder / "log").open(self._log_mode) as log:
             self.process = subprocess.Popen(
-                self._command, env=self._env, cwd=self._scratch.name, stdout=log, stderr=log, process_group=0
+                self._command, cwd=self._folder, env=self._env, stdout=log, stderr=log, process_group=0
             )
         try:
-            wait_until(self._is_up, START_SECONDS)
+            wait_until(self._has_started, START_SECONDS)
         except BaseException:
             self.kill()
             raise
         return self
 
-    def _is_up(self):
-        assert self.process.poll() is None, f"the server stopped:\n{self.log_text()}"
+    def _has_started(self):
+        assert self.process.poll() is None, f"{self._command[0]} stopped:\n{self.log_text()}"
+        return self.is_up()
+
+    def is_up(self):
+        raise NotImplementedError
+
+    def log_text(self):
+        return (self._folder / "log").read_text()
+
+    def kill(self):
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()
+
+
+class Server(Program):
+    """`with Server(workers=2, max_cells=4) as server: server.http.post("/v1/solve", json=...)`
+
+    Without a data_dir among the settings it gets a temporary one. `command` replaces the `gridroute` program.
+    """
+
+    _log_mode = "ab"  # a restart adds to the log
+
+    def __init__(self, workers=1, command=(BIN / "gridroute",), **settings):
+        self._scratch = tempfile.TemporaryDirectory(prefix="gridroute-")
+        folder = Path(self._scratch.name)
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        serving = [*command, "serve", "--port", self.port, "--workers", workers]
+        super().__init__(serving, folder, environment(**{"data_dir": folder / "data", **settings}))
+        self._workers = workers
+        self.http = httpx.Client(
+            base_url=self.url, timeout=120, trust_env=False, limits=httpx.Limits(max_keepalive_connections=0)
+        )
+
+    def is_up(self):
         try:
             return self.http.get("/healthz").is_success and len(self.worker_pids()) >= self._workers
         except httpx.TransportError:
@@ -87,24 +124,11 @@ class Server:
         finally:
             self.kill()
 
-    def kill(self):
-        """SIGKILL the server and its workers."""
-        with suppress(ProcessLookupError):
-            os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.wait()
-
     def worker_pids(self):
-        found = subprocess.run(["pgrep", "-P", str(self.process.pid)], capture_output=True, text=True)
-        return sorted(map(int, found.stdout.split()))
-
-    def log_text(self):
-        return self._log.read_text()
+        return children_of(self.process.pid)
 
     def log_lines(self):
         return [json.loads(line) for line in self.log_text().splitlines()]
-
-    def __enter__(self):
-        return self.start()
 
     def __exit__(self, *_):
         self.stop()
