@@ -21,7 +21,9 @@ def serve(host: str, port: int, workers: int | None) -> None:
 
 
 @click.command()
-@click.option("--concurrency", type=click.IntRange(1), help="Jobs run at once. The default follows the CPUs.")
+@click.option(
+    "--concurrency", type=click.IntRange(1), help="Chunks run at once. Default: GRIDROUTE_JOB_PROCESSES."
+)
 def worker(concurrency: int | None) -> None:
     """Run queued jobs.
 
