@@ -6,13 +6,12 @@ from collections.abc import Sequence
 import click
 import numpy as np
 
-from gridroute.model.cells import OPEN, SOLID, Array
+from gridroute.model.cells import KIND_SYMBOLS, OPEN, SOLID, Array
 from gridroute.model.problem import Problem
 from gridroute.model.result import Result
 from gridroute.model.terrain import Terrain
 
 MOST_LINES = 100
-_KIND_SYMBOLS = np.frombuffer(b".#@", np.uint8)
 _COLOURS = {"*": "cyan", "X": "red", "V": "yellow", "S": "green", "G": "green"}
 _STYLED = {ord(symbol): click.style(symbol, fg=colour, bold=True) for symbol, colour in _COLOURS.items()}
 _REASONS = {"goal-blocked": "the goal cannot be entered", "no-route": "no route leads to the goal"}
@@ -41,7 +40,7 @@ def draw_in_text(problem: Problem, result: Result, width: int) -> str:
 
 
 def _cells(terrain: Terrain) -> Array:
-    symbols = _KIND_SYMBOLS[terrain.inside(terrain.kinds)]
+    symbols = KIND_SYMBOLS[terrain.inside(terrain.kinds)]
     if terrain.weights is not None:
         weights = terrain.inside(terrain.weights)
         symbols[weights != 1] = ord("~")
@@ -60,7 +59,7 @@ def _blocks(kinds: Array, scale: int) -> Array:
 
     closed, solid = counted(kinds != OPEN), counted(kinds == SOLID)
     is_closed = 3 * closed >= counted(np.ones(kinds.shape, np.bool_))
-    return _KIND_SYMBOLS[is_closed * (1 + (2 * solid > closed))]
+    return KIND_SYMBOLS[is_closed * (1 + (2 * solid > closed))]
 
 
 def summary_of(result: Result) -> str:

@@ -42,8 +42,7 @@ def check(problem: Problem) -> None:
 
 
 def _can_enter(problem: Problem, terrain: Terrain, points: tuple[Point, ...]) -> tuple[Point, ...]:
-    worst = WALL if problem.rules.max_breaks else OPEN
-    return tuple(point for point in points if terrain.kinds[terrain.index(point)] <= worst)
+    return tuple(point for point in points if problem.rules.can_enter(terrain.kinds[terrain.index(point)]))
 
 
 def _pocket_watch(problem: Problem, search: Search) -> Callable[[int], bool]:
@@ -63,8 +62,7 @@ def _pocket_watch(problem: Problem, search: Search) -> Callable[[int], bool]:
 def _find(problem: Problem, search: Search, chosen: Solver) -> Outcome:
     terrain = search.terrain
     if not chosen.textbook:
-        (row, col), (goal_row, goal_col) = problem.start, problem.goals[0]
-        search.pause_after(1024 + 2 * (abs(goal_row - row) + abs(goal_col - col)))
+        search.pause_after(1024 + 2 * sum(map(abs, problem.to_goal)))
         search.is_hopeless = _pocket_watch(problem, search)
     for attempt in (problem,) if chosen.textbook else attempts(problem):
         solver = chosen if attempt is problem else choose(attempt, terrain)

@@ -10,7 +10,7 @@ from gridroute.engine.solving import check_start
 from gridroute.engine.threads import spread
 from gridroute.kernels.targets import MOST_BREAKS, Targets
 from gridroute.model.budget import Budget
-from gridroute.model.cells import OPEN, WALL, Array, Point
+from gridroute.model.cells import OPEN, Array, Point
 from gridroute.model.problem import Problem
 from gridroute.model.route import GREATEST_EXACT_COST, charges_are_whole, cost_overflow
 from gridroute.model.terrain import Terrain
@@ -30,10 +30,6 @@ class Costs(NamedTuple):
 
 def _sweeper(problem: Problem, terrain: Terrain) -> Solver:
     return next(solver for solver in able_solvers(problem, terrain) if solver.sweep is not None)
-
-
-def _enterable(problem: Problem, kinds: Array) -> Array:
-    return kinds <= (WALL if problem.rules.max_breaks else OPEN)
 
 
 def _sweep(problem: Problem, search: Search, solver: Solver, cells: Array, max_cost: float) -> Array:
@@ -71,7 +67,7 @@ def cost_field(problem: Problem, max_cost: float, budget: Budget) -> Costs:
         check_start(problem, terrain)
         solver = _sweeper(problem, terrain)
         with Search(terrain, budget) as search:
-            cells = np.flatnonzero(_enterable(problem, terrain.kinds))
+            cells = np.flatnonzero(problem.rules.can_enter(terrain.kinds))
             found = _sweep(problem, search, solver, cells, max_cost)
             costs = search.empty(search.cells, np.float64)
             costs[:] = np.nan
@@ -85,7 +81,7 @@ def matrix(
     with problem.board.prepared(problem.edits, problem.rules.agent_size) as terrain:
         solver = _sweeper(problem, terrain)
         target_cells = terrain.indexes(np.array(targets))
-        columns = np.flatnonzero(_enterable(problem, terrain.kinds[target_cells]))
+        columns = np.flatnonzero(problem.rules.can_enter(terrain.kinds[target_cells]))
         cells, cell_of_column = np.unique(target_cells[columns], return_inverse=True)
         blocked = terrain.kinds[terrain.indexes(np.array(sources))] != OPEN
         costs = np.full((len(sources), len(targets)), np.nan)

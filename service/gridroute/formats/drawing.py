@@ -1,6 +1,5 @@
 """Text of one character a cell."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,11 +7,11 @@ import numpy as np
 from gridroute.formats.meanings import board_of_meanings
 from gridroute.formats.palette import Palette
 from gridroute.formats.refusals import BadCellError, width_of
+from gridroute.formats.titles import WORD
 from gridroute.model.board import Board
 from gridroute.model.limits import Limits
 
 MOST_DOORS = 2
-_WORD = re.compile(r"[^\W\d_]{2}")
 _OTHER_WAYS_TO_SAY_OPEN = ".0123456789"
 
 
@@ -93,7 +92,7 @@ def _evened(lines: Sequence[str], blanks: str) -> Sequence[str]:
 
 def _check_is_no_title(first_row: str, palette: Palette) -> None:
     """Words hold spaces too, and to blame those would mislead."""
-    if (word := _WORD.search(first_row)) and not palette.knows(word[0][0]):
+    if (word := WORD.search(first_row)) and not palette.knows(word[0][0]):
         raise BadCellError(
             f"unknown symbol {word[0][0]!r}. Name it in legend or, if this line is a title, remove it: "
             "only a table may have one."

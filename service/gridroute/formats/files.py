@@ -10,7 +10,7 @@ from gridroute.formats.image import read_image
 from gridroute.formats.inline import read_board
 from gridroute.formats.judge import read_judge, read_judge_or_text
 from gridroute.formats.movingai import read_movingai
-from gridroute.formats.options import FORMATS, UNKNOWN_KINDS, check_options_apply, check_values
+from gridroute.formats.options import FORMATS, check_options_apply, check_values
 from gridroute.formats.palette import palette_of
 from gridroute.formats.reading import File, Reading, ReadOptions
 from gridroute.formats.refusals import unreadable
@@ -25,7 +25,7 @@ from gridroute.model.board import Board
 from gridroute.model.errors import GridrouteError, quoted
 from gridroute.model.limits import Limits
 
-__all__ = ["FORMATS", "UNKNOWN_KINDS", "File", "ReadOptions", "Reading", "read_files"]
+__all__ = ["FORMATS", "File", "ReadOptions", "Reading", "read_files"]
 
 # From a JSON object to its fields `board`, `cell_values` and `legend`, checked.
 LoadBody = Callable[[object], Mapping[str, Any]]

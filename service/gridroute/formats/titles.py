@@ -7,7 +7,7 @@ from gridroute.formats.palette import NUMBER, Palette
 from gridroute.formats.refusals import BadCellError
 from gridroute.model.errors import quoted
 
-_WORD = re.compile(r"[^\W\d_]{2}")
+WORD = re.compile(r"[^\W\d_]{2}")
 _NUMBERED_COLUMN = re.compile(r"[^\W\d_]\d+")
 _DRESSED_NUMBER = re.compile(r"\W*\d")  # such as 5 min, $5 or (5)
 _NOT_NUMBERS = {"true", "false", "null", "none", "nan", "inf", "-inf", "infinity", "na", "n/a", "#n/a"}
@@ -34,7 +34,7 @@ def _could_be_row(cells: list[str], has_full_width: bool, separator: str, palett
     numbers = sum(
         bool((_DRESSED_NUMBER.match if has_full_width else NUMBER.fullmatch)(cell)) for cell in cells
     )
-    if not _WORD.search(" ".join(cells)):
+    if not WORD.search(" ".join(cells)):
         return numbers > 0 or (has_full_width and not _are_column_names(cells))
     if has_full_width and separator != " ":
         return numbers > 0 or len(set(cells)) < len(cells)

@@ -37,7 +37,7 @@ def _peek(wave: Wave) -> tuple[int, int]:
 
 
 @part
-def _ring_is_full(wave: Wave) -> bool:
+def ring_is_full(wave: Wave) -> bool:
     return bool(wave.counts[TAIL] - wave.counts[HEAD] + RING_SLACK > len(wave.ring))
 
 
@@ -49,7 +49,7 @@ def layered(wave: Wave, log: Log, trip: Trip, clock: Clock, max_breaks: int, may
         if must_pause(log):
             return PAUSED
         cell, breaks = _peek(wave)
-        if _ring_is_full(wave) or (min(breaks + 1, max_breaks) + 1) * clock.period > len(came):
+        if ring_is_full(wave) or (min(breaks + 1, max_breaks) + 1) * clock.period > len(came):
             return FULL
         counts[HEAD] += 1
         note_expansion(log, cell)
@@ -88,7 +88,7 @@ def dominance(wave: Wave, log: Log, trip: Trip, clock: Clock, max_breaks: int, b
         if must_pause(log):
             return PAUSED
         cell, breaks = _peek(wave)
-        if _ring_is_full(wave) or min(breaks + 1, max_breaks) >= LAYERS_PER_PLANE * len(wave.planes):
+        if ring_is_full(wave) or min(breaks + 1, max_breaks) >= LAYERS_PER_PLANE * len(wave.planes):
             return FULL
         counts[HEAD] += 1
         note_expansion(log, cell)

@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.cpython.unsafe import numbers
+from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -19,6 +20,9 @@ leading_zeros: Callable[[Any], Any] = numbers.leading_zeros
 
 # Kernels allocate nothing, so Numba's reference counting (its "NRT") would only slow their helpers down.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_register_part = register_jitable(
+    no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True, **_OPTIONS
+)
 
 
 def _source_hash() -> str:
@@ -77,10 +81,8 @@ def brief_kernel(function: F) -> F:
 
 
 def part(function: F) -> F:
-    """A piece of a kernel, which only kernels call."""
-    return cast(
-        F, numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True, **_OPTIONS)(function)
-    )
+    """A piece of a kernel, compiled into each that calls it. Called from Python, it runs as it is written."""
+    return cast(F, _register_part(function))
 
 
 def load(compiled: Any, arguments: tuple[Any, ...]) -> None:

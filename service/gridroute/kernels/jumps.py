@@ -6,7 +6,7 @@ from gridroute.kernels import heap, labels
 from gridroute.kernels.bits import scan_backward, scan_forward
 from gridroute.kernels.compiler import kernel, part, trailing_zeros
 from gridroute.kernels.grid import Trip, locate, offset_of, open_sides
-from gridroute.kernels.labels import NO_LABEL
+from gridroute.kernels.labels import NO_LABEL, ROUNDING
 from gridroute.kernels.log import (
     ANSWER,
     EXHAUSTED,
@@ -24,8 +24,6 @@ LABELS, HEAPED = range(2)
 # A diagonal goes back on the queue after this many cells, so that open ground is not scanned to its edge.
 LONGEST_DIAGONAL = 24
 MOST_SUCCESSORS = 4 * (2 * LONGEST_DIAGONAL + 2)
-# Sums of the same moves in another order are within this ratio.
-ROUNDING = 1 + 1e-12
 
 
 class Frontier(NamedTuple):

@@ -19,6 +19,8 @@ LABEL = np.dtype(
     ]
 )
 NO_LABEL = -1
+# Sums of the same charges in another order are within this ratio.
+ROUNDING = 1 + 1e-12
 
 
 @part

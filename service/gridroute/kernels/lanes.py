@@ -22,18 +22,6 @@ class Lanes(NamedTuple):
     ends: Array  # 2 x LANES
 
 
-def size(queue: Lanes) -> int:
-    """For Python."""
-    return int((queue.ends[TAIL] - queue.ends[HEAD]).sum())
-
-
-def least_priority(queue: Lanes) -> float:
-    """For Python. Infinite if the queue is empty."""
-    heads, tails = queue.ends
-    at_heads = queue.priorities[range(LANES), heads % queue.entries.shape[1]]
-    return float(at_heads.min(initial=np.inf, where=heads < tails))
-
-
 @part
 def _slot(queue: Lanes, count: int) -> np.uintp:
     return np.uintp(count & (queue.entries.shape[1] - 1))

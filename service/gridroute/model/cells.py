@@ -10,6 +10,7 @@ Point = tuple[int, int]
 
 OPEN, WALL, SOLID = 0, 1, 2
 KIND_NAMES = ("open", "wall", "solid")
+KIND_SYMBOLS = np.frombuffer(b".#@", np.uint8)
 
 # A heading is an index here: clockwise in steps of 45 degrees, so the odd ones are diagonal.
 HEADINGS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")

@@ -23,3 +23,9 @@ class Problem(NamedTuple):
     algorithm: str = "auto"
     path_format: str = "cells"
     include: frozenset[str] = frozenset()
+
+    @property
+    def to_goal(self) -> tuple[int, int]:
+        """Rows down and columns right, from the start to the first goal."""
+        (row, col), (goal_row, goal_col) = self.start, self.goals[0]
+        return goal_row - row, goal_col - col

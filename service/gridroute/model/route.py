@@ -71,7 +71,7 @@ class Route:
         cells = np.empty(len(ticks) + 1, np.int64)
         cells[0] = terrain.index(problem.start)
         cells[1:] = terrain.offsets[ticks]  # `take` would give up the GIL, however short the route
-        self.cells = cells = cells.cumsum()
+        cells = cells.cumsum()
         self.points = terrain.points(cells)
 
         # Most rules are absent from most requests, and what is absent is not computed.

@@ -4,6 +4,8 @@ import math
 import sys
 from typing import Any, NamedTuple
 
+from gridroute.model.cells import OPEN, WALL
+
 DIAGONALS = ("never", "no-corner-cutting", "corner-cutting", "always")
 MOST_CYCLE_TICKS = 1000
 # As max_breaks: a search need not count breaks. No search could hold a route that makes this many.
@@ -55,6 +57,10 @@ class Rules(NamedTuple):
         if self.cycle is None or self.max_breaks == 0 or self.cycle.night == 0:
             return ALWAYS_DAY
         return self.cycle._replace(offset=self.cycle.offset % self.cycle.period)
+
+    def can_enter(self, kind: Any) -> Any:
+        """For one kind of cell or an array of them."""
+        return kind <= (WALL if self.max_breaks else OPEN)
 
 
 class Preset(NamedTuple):

@@ -10,7 +10,7 @@ from marshmallow import Schema, ValidationError
 
 from gridroute.formats.options import CELL_VALUES, FORMATS, UNKNOWN_KINDS
 from gridroute.model.board import Board
-from gridroute.model.cells import OPEN, Array, Legend
+from gridroute.model.cells import KIND_SYMBOLS, OPEN, Array, Legend
 from gridroute.model.limits import Limits
 from gridroute.schemas.base import RequestSchema
 from gridroute.schemas.fields import Choice, Described, LegendField, Points, Text, Whole
@@ -19,7 +19,6 @@ from gridroute.schemas.requests import BOARD_SHAPE
 
 DEFAULT_PAGE, LARGEST_PAGE = 100, 1000
 
-_KIND_SYMBOLS = np.frombuffer(b".#@", np.uint8)
 _WEIGHT_LETTERS = "".join(letter for letter in string.ascii_letters if letter not in "SGE")
 _TRUTHS = {"true": True, "1": True, "": True, "false": False, "0": False}
 
@@ -109,7 +108,7 @@ def fields_of(board: Board, limits: Limits) -> dict[str, Any]:
         limits.check("max_reply_bytes", nbytes, "bytes in the reply")
 
     check_size(board.rows * (board.cols + len('"",')))
-    symbols = _KIND_SYMBOLS[board.kinds]
+    symbols = KIND_SYMBOLS[board.kinds]
     for letter, marks in (("S", board.start_marks), ("G", board.goal_marks)):
         for mark in marks:
             symbols[mark] = ord(letter)

@@ -23,8 +23,6 @@ from gridroute.solvers.solver import Found, Solver
 
 _NO_REALS = np.empty(0)
 _NO_TARGETS = Targets(NO_BYTES, _NO_REALS, np.zeros(2, np.int64), np.inf)
-# Sums of the same charges in another order are within this ratio.
-_ROUNDING = 1 + 1e-12
 _HEADINGS = np.arange(9) % 8
 _SLOTS = {1: _HEADINGS * 0, 2: _HEADINGS // 2 % 2, 4: _HEADINGS // 2, 8: _HEADINGS}
 
@@ -58,7 +56,7 @@ def _costs(problem: Problem, terrain: Terrain) -> general.Costs:
         rules.break_cost,
         rules.wait_cost,
         QUARTER_TURNS * rules.turn_cost,
-        rounding=1.0 if charges_are_whole(rules, terrain) else _ROUNDING,
+        rounding=1.0 if charges_are_whole(rules, terrain) else labels.ROUNDING,
         may_be_free=cheapest_step * terrain.weight_range.least == 0,
     )
 

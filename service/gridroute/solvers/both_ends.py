@@ -25,7 +25,7 @@ def _bound(rows_left: int, cols_left: int, step: float) -> FirstBound:
 
 
 def _moves_through(search: Search, trip: Trip, came: Array, entry: int) -> Array:
-    cell, track = entry >> 4, entry >> 2 & tracks.VERTICAL
+    cell, track, _ = tracks.unpack(entry)
     from_start = traced(search, tracks.trace_back, trip._replace(goal=cell), came, track)
     from_goal = traced(
         search, tracks.trace_back, trip._replace(start=trip.goal, goal=cell), came, track | tracks.FROM_GOAL
@@ -37,17 +37,16 @@ def find_from_both_ends(problem: Problem, search: Search) -> Array | None:
     """The moves. The start must not be the goal."""
     rules, trip, came = problem.rules, trip_of(problem, search), search.per_cell()
     step, turn = rules.step_cost, rules.turn_cost
-    rows, cols = (there - here for here, there in zip(problem.start, problem.goals[0], strict=True))
+    rows, cols = problem.to_goal
     trips = trip, trip._replace(start=trip.goal, goal=trip.start)
     queues = [
         set_off(search, rules, trips[0], came, problem.start_heading, _bound(rows, cols, step)),
         set_off(search, rules, trips[1], came, FREE, _bound(-rows, -cols, step), tracks.FROM_GOAL),
     ]
-    first_moves = queues[0].ends[:, tracks.FIRST_MOVES]
 
     def may_swap() -> bool:
         # Only the start's search knows what a first move costs, so it must settle them all.
-        return bool(first_moves[lanes.HEAD] == first_moves[lanes.TAIL])
+        return lanes.length(queues[0], tracks.FIRST_MOVES) == 0
 
     side, have_met = 1, None
     while have_met is None:

@@ -41,9 +41,7 @@ def _find(problem: Problem, search: Search) -> Found | None:
 
     began = search.expanded
     # About how many cells the pass that finds a toll would cover.
-    area = (
-        sum(abs(here - there) for here, there in zip(problem.start, problem.goals[0], strict=True)) ** 2 // 4
-    )
+    area = sum(map(abs, problem.to_goal)) ** 2 // 4
 
     def is_struggling() -> bool:
         # While a route with no detour may still exist, the search can end at any moment.

@@ -11,7 +11,7 @@ from gridroute.model.cells import OPEN, Array, Point
 from gridroute.model.problem import Problem
 from gridroute.model.rules import UNLIMITED
 from gridroute.model.terrain import Terrain
-from gridroute.solvers.search import LONGEST_SLICE, Search
+from gridroute.solvers.search import Search
 
 
 def _flood_from(problem: Problem, search: Search, seeds: Sequence[Point], most_cells: int) -> Array | None:
@@ -31,7 +31,7 @@ def _flood_from(problem: Problem, search: Search, seeds: Sequence[Point], most_c
         search.touch(cell, cell)
     arguments = spreading, search.log, terrain.kinds, terrain.width, rules.open_sides_needed
     while (left := most_cells - search.expanded) > 0:
-        search.pause_after(min(left, LONGEST_SLICE))
+        search.pause_after(left)
         if search.call(flood.spread, *arguments) == EXHAUSTED:
             return spreading.cells[: counts[flood.TAIL]]
         search.budget.check()

@@ -7,7 +7,7 @@ The second drops a label where an earlier one reached the cell with no more brea
 import numpy as np
 
 from gridroute.kernels import breadth_first, trail
-from gridroute.kernels.breadth_first import HEAD, TAIL, TICK, Wave
+from gridroute.kernels.breadth_first import TICK, Wave
 from gridroute.model.cells import Array
 from gridroute.model.problem import Problem
 from gridroute.model.rules import ALWAYS_DAY
@@ -31,7 +31,7 @@ def _new_wave(search: Search, start: int, planes: Array) -> Wave:
 
 
 def _grow(search: Search, wave: Wave) -> Wave:
-    if wave.counts[TAIL] - wave.counts[HEAD] + breadth_first.RING_SLACK > len(wave.ring):
+    if breadth_first.ring_is_full(wave):
         return wave._replace(ring=search.doubled_ring(wave.ring))
     return wave._replace(planes=search.doubled(wave.planes, zeroed=True))
 

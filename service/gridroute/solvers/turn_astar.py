@@ -22,8 +22,7 @@ TRIAL_STATES, CLUTTERED_TURNS, WIDE_FRONT = 8000, 4, 128
 
 def _bound(problem: Problem) -> FirstBound:
     """Less the steps left at the start, which would only round away small costs."""
-    (row, col), (goal_row, goal_col), rules = problem.start, problem.goals[0], problem.rules
-    rows, cols = goal_row - row, goal_col - col
+    (rows, cols), rules = problem.to_goal, problem.rules
 
     def after(down: int, right: int) -> float:
         steps = -1 if down * rows + right * cols > 0 else 1
@@ -33,7 +32,9 @@ def _bound(problem: Problem) -> FirstBound:
 
 
 def _is_cluttered(queue: lanes.Lanes, turn_cost: float) -> bool:
-    return lanes.least_priority(queue) > CLUTTERED_TURNS * turn_cost and lanes.size(queue) > WIDE_FRONT
+    _, priority = lanes.least_lane(queue)
+    queued = sum(lanes.length(queue, lane) for lane in range(lanes.LANES))
+    return priority > CLUTTERED_TURNS * turn_cost and queued > WIDE_FRONT
 
 
 def _find(problem: Problem, search: Search) -> Found | None:

@@ -34,7 +34,7 @@ def set_off(
         cell = trip.start + down * trip.width + right
         if trip.kinds[cell] == OPEN:
             cost = rules.step_cost + rules.turn_cost * _QUARTER_TURNS[facing][heading]
-            firsts.append((cost + bound(down, right), cell << 4 | (end | axis) << 2 | how))
+            firsts.append((cost + bound(down, right), tracks.entry_of(cell, end | axis, how)))
 
     shape = lanes.LANES, first_capacity(search, 512, 2048)
     queue = lanes.Lanes(
