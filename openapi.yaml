@@ -10,7 +10,7 @@ info:
     may be sent with `Content-Encoding: gzip`, and `Accept-Encoding: gzip` gets a large reply compressed. Every
     refusal is `application/problem+json`, with a stable `code`.
   title: gridroute
-  version: 1.0.0
+  version: 2.0.0
 tags:
 - name: boards
   description: Boards that are uploaded once and then named by `board_id`.

@@ -7,7 +7,7 @@ Every submodule is private.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 __all__ = [
     "Agent",
     "Board",
