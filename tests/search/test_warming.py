@@ -1,10 +1,15 @@
 import json
 import os
+import pickle
 import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
+from gridroute.search.kernels import disk_cache
+from gridroute.search.kernels.accelerators import steps
 from tests.support.needs import ROOT
 
 LIST_LOADED = """
@@ -74,3 +79,68 @@ def test_the_cache_is_filled_once_serves_any_install_and_is_done_without_when_da
     assert compiled_by_a_solve(cache) == 2
     assert searching.stat().st_size > 0
     assert list(cache.rglob("*.part")) == []
+
+
+class Planted:
+    """Leaves a folder behind if it is ever unpickled."""
+
+    def __init__(self, witness):
+        self.witness = witness
+
+    def __reduce__(self):
+        return os.mkdir, (str(self.witness),)
+
+
+@pytest.fixture
+def entry(tmp_path, monkeypatch):
+    """The cache of one kernel, and the path of its entry, which holds a Planted."""
+    monkeypatch.setattr(disk_cache, "_FOLDER", tmp_path / "cache" / "version")
+    disk_cache._FOLDER.mkdir(0o755, parents=True)
+    cache = disk_cache._Cache(steps.search)
+    path = cache._path((), ".kernel")
+    path.touch(0o644)
+    path.write_bytes(pickle.dumps(Planted(tmp_path / "unpickled")))
+    return cache, path
+
+
+@pytest.mark.parametrize(
+    ("level", "mode", "is_loaded"),
+    [
+        (0, 0o644, True),
+        (0, 0o664, False),
+        (0, 0o646, False),
+        (1, 0o775, False),
+        (1, 0o1777, False),
+        (2, 0o777, False),
+        (2, 0o1777, True),
+    ],
+)
+def test_nothing_is_unpickled_that_another_user_can_write(entry, tmp_path, caplog, level, mode, is_loaded):
+    cache, path = entry
+    [path, *path.parents][level].chmod(mode)
+    assert cache.load_overload((), None) is None
+    assert (tmp_path / "unpickled").exists() == is_loaded
+    assert ("GRIDROUTE_CACHE_DIR" in caplog.text) == (level > 0 and not is_loaded)
+
+
+@pytest.mark.parametrize("level", [0, 1, 2])
+def test_nothing_is_unpickled_that_another_user_owns(entry, tmp_path, monkeypatch, level):
+    cache, path = entry
+    if os.geteuid() == 0:
+        os.chown([path, *path.parents][level], 12345, -1)
+    else:
+        monkeypatch.setattr(os, "geteuid", lambda: os.getuid() + 1)
+    cache.load_overload((), None)
+    assert not (tmp_path / "unpickled").exists()
+
+
+def test_with_the_jit_disabled_kernels_still_compile_and_the_callers_functions_do_not(tmp_path):
+    script = """
+import inspect, numba, os
+os.umask(0)
+cost = gridroute.solve(["..", ".."], algorithm="dijkstra").cost
+print(json.dumps([cost, inspect.isfunction(numba.njit(lambda: 0))]))
+"""
+    assert run(script, NUMBA_DISABLE_JIT="1", GRIDROUTE_CACHE_DIR=str(tmp_path / "cache")) == [2, True]
+    assert list(tmp_path.rglob("*.kernel"))
+    assert [path for path in tmp_path.rglob("*") if path.stat().st_mode & 0o022] == []

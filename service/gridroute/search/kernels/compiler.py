@@ -9,7 +9,7 @@ import numpy as np
 from numba.cpython.unsafe import numbers
 from numba.extending import overload, register_jitable
 
-from gridroute.search.kernels.disk_cache import keep_on_disk
+from gridroute.search.kernels.disk_cache import jit_enabled, keep_on_disk
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -24,7 +24,8 @@ _INLINE_OPTIONS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forcei
 
 
 def _cached(function: F, nogil: bool) -> F:
-    compiled = numba.njit(nogil=nogil, **_OPTIONS)(function)
+    with jit_enabled():
+        compiled = numba.njit(nogil=nogil, **_OPTIONS)(function)
     keep_on_disk(compiled)
     return cast(F, compiled)
 

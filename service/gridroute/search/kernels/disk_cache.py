@@ -2,15 +2,20 @@
 
 Numba's own cache goes by the path of the source, so each install compiles afresh. Processes that fill it at
 once can also mix up its entries. This one goes by the source's text, with a file and a lock per entry.
+
+An entry is a pickle of machine code, so whoever can write one can run code as this user.
 """
 
 import hashlib
+import logging
 import os
 import pickle
+import stat
 import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +44,58 @@ def _cache_folder() -> Path:
 _FOLDER = _cache_folder()
 
 
+def _others_can_write(found: os.stat_result, bits: int = stat.S_IWGRP | stat.S_IWOTH) -> bool:
+    if not hasattr(os, "geteuid"):  # Windows, whose modes do not say who may write
+        return False
+    return found.st_uid not in (0, os.geteuid()) or bool(found.st_mode & bits)
+
+
+@cache
+def _warn_once(path: Path) -> None:
+    logging.getLogger(__name__).warning(
+        "Another user can write to %s, so no compiled kernels are loaded from it. "
+        "Remove it, or set GRIDROUTE_CACHE_DIR to a folder of your own.",
+        path,
+    )
+
+
+def _check_folder() -> None:
+    """Makes the folder if need be. Raises OSError unless it is safe to use."""
+    _FOLDER.parent.mkdir(0o755, parents=True, exist_ok=True)
+    outer = _FOLDER.parent.stat()
+    # In a sticky folder, such as /tmp, nobody can replace what is ours.
+    if _others_can_write(outer, 0 if outer.st_mode & stat.S_ISVTX else stat.S_IWOTH):
+        _warn_once(_FOLDER.parent)
+        raise PermissionError
+    _FOLDER.mkdir(0o755, exist_ok=True)
+    if _others_can_write(_FOLDER.stat()):
+        _warn_once(_FOLDER)
+        raise PermissionError
+
+
+def _read_entry(path: Path) -> bytes:
+    _check_folder()
+    with path.open("rb") as file:
+        # The open file is what is judged, since its path could be swapped after a check.
+        if _others_can_write(os.fstat(file.fileno())):
+            raise PermissionError
+        return file.read()
+
+
+@contextmanager
+def jit_enabled() -> Iterator[None]:
+    """NUMBA_DISABLE_JIT is left to hold for the caller's own functions, but kernels are always compiled.
+
+    They rely on Numba's integer types, and as plain Python they would overflow and give wrong answers.
+    """
+    with global_compiler_lock:
+        was_disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
+        try:
+            yield
+        finally:
+            numba.config.DISABLE_JIT = was_disabled
+
+
 class _Cache(NullCache):  # type: ignore[misc]
     """A cache is never worth failing for: what cannot be read is compiled, and a failed save is let go."""
 
@@ -53,7 +110,7 @@ class _Cache(NullCache):  # type: ignore[misc]
 
     def load_overload(self, types: tuple[Any, ...], context: Any) -> Any:
         with suppress(Exception):  # a damaged pickle can raise almost anything
-            saved_types, parts = pickle.loads(self._path(types, ".kernel").read_bytes())
+            saved_types, parts = pickle.loads(_read_entry(self._path(types, ".kernel")))
             if saved_types == types:
                 # Machine code needs only the runtime. Numba would import its whole compiler, and SciPy.
                 rtsys.initialize(context)
@@ -61,29 +118,35 @@ class _Cache(NullCache):  # type: ignore[misc]
         return None
 
     def save_overload(self, types: tuple[Any, ...], compiled: Any) -> None:
-        if not compiled.library.has_dynamic_globals:  # addresses, which mean nothing to another process
-            with suppress(Exception), tempfile.TemporaryDirectory(".part", dir=_FOLDER) as scratch:
+        if compiled.library.has_dynamic_globals:  # addresses, which mean nothing to another process
+            return
+        with suppress(Exception):
+            _check_folder()
+            with tempfile.TemporaryDirectory(".part", dir=_FOLDER) as scratch:
                 whole = Path(scratch, "entry")
+                whole.touch(0o644)
                 whole.write_bytes(dumps((types, compiled._reduce())))
                 whole.replace(self._path(types, ".kernel"))
 
     @contextmanager
-    def turn(self, types: tuple[Any, ...]) -> Iterator[None]:
+    def locked(self, types: tuple[Any, ...]) -> Iterator[None]:
         """One process compiles an entry, and those that want it meanwhile wait and then load it."""
-        with global_compiler_lock, ExitStack() as stack:
+        with ExitStack() as stack:
             with suppress(ImportError, OSError):  # without locks, each compiles for itself
-                _FOLDER.mkdir(parents=True, exist_ok=True)
                 import fcntl
 
-                fcntl.lockf(stack.enter_context(self._path(types, ".lock").open("w")), fcntl.LOCK_EX)
+                _check_folder()
+                path = self._path(types, ".lock")
+                path.touch(0o600)
+                fcntl.lockf(stack.enter_context(path.open("w")), fcntl.LOCK_EX)
             yield
 
 
 def keep_on_disk(kernel: Any) -> None:
-    cache, load_or_compile = _Cache(kernel), kernel.compile
+    entries, load_or_compile = _Cache(kernel), kernel.compile
 
-    def in_turn(types: tuple[Any, ...]) -> Any:
-        with cache.turn(types):
+    def compile_under_lock(types: tuple[Any, ...]) -> Any:
+        with jit_enabled(), entries.locked(types):
             return load_or_compile(types)
 
-    kernel._cache, kernel.compile = cache, in_turn
+    kernel._cache, kernel.compile = entries, compile_under_lock
