@@ -1940,7 +1940,7 @@ components:
       properties:
         board_id:
           type: string
-          description: A hash of the cells, marks and placement.
+          description: A hash of all that the board holds.
         rows:
           type: integer
           minimum: 0
@@ -3538,7 +3538,7 @@ components:
       properties:
         board_id:
           type: string
-          description: A hash of the cells, marks and placement.
+          description: A hash of all that the board holds.
         rows:
           type: integer
           minimum: 0
@@ -3575,6 +3575,13 @@ components:
         terrain_counts:
           $ref: '#/components/schemas/TerrainCounts'
           description: How many cells each terrain has.
+        crs:
+          type: string
+          description: A raster's coordinate reference system, such as EPSG:32633 or as WKT, if it has one.
+        max_breaks:
+          type: integer
+          minimum: 0
+          description: The K of a judge's first line, if any. The wall-break presets apply it.
         board:
           $ref: '#/components/schemas/Cells'
           description: 'If included: the cells, to be read by `cell_values` and `legend`.'
@@ -3740,7 +3747,7 @@ components:
       properties:
         board_id:
           type: string
-          description: A hash of the cells, marks and placement.
+          description: A hash of all that the board holds.
         rows:
           type: integer
           minimum: 0
@@ -3777,6 +3784,13 @@ components:
         terrain_counts:
           $ref: '#/components/schemas/TerrainCounts'
           description: How many cells each terrain has.
+        crs:
+          type: string
+          description: A raster's coordinate reference system, such as EPSG:32633 or as WKT, if it has one.
+        max_breaks:
+          type: integer
+          minimum: 0
+          description: The K of a judge's first line, if any. The wall-break presets apply it.
         board:
           $ref: '#/components/schemas/Cells'
           description: 'If included: the cells, to be read by `cell_values` and `legend`.'
@@ -3788,13 +3802,9 @@ components:
           description: 'If included: what the symbols in `board` mean.'
         warnings:
           type: array
-          description: What was read in a way that you may not expect.
+          description: What was left out of the board, such as a header.
           items:
             $ref: '#/components/schemas/ReadWarning'
-        max_breaks:
-          type: integer
-          minimum: 0
-          description: 'The K of a judge''s first line. It is not stored: give it in `rules`.'
       required: [board_id, cols, format, goal_marks, open_cells, rows, start_marks, terrain_counts, warnings]
     Verdict:
       type: object

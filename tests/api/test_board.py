@@ -206,15 +206,12 @@ def test_a_map_is_opened_with_the_files_that_it_names():
 
 
 def test_a_warning_points_at_the_callers_line():
-    table = "1,2,3\n4,1,6\n9,8,7\n"
-    judged = Board("1 4 1\n0010\n")
+    table = "0,1,2\n4,1,6\n9,8,7\n"
     with pytest.warns(GridrouteWarning) as caught:
         Board(table, cell_values="weights")
         Board.open(io.BytesIO(table.encode()), cell_values="weights")
-        judged.solve()
-        gridroute.solve(judged)
-        judged.solve(rules={"max_breaks": judged.max_breaks})
-    assert [warning.filename for warning in caught] == [__file__] * 4
+        gridroute.solve(table, cell_values="weights")
+    assert [warning.filename for warning in caught] == [__file__] * 3
 
 
 @pytest.mark.parametrize(

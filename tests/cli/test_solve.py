@@ -193,6 +193,7 @@ def test_a_judges_k_is_the_break_budget_once_a_preset_is_chosen():
     assert output("--cost-only --preset wall-break", judged) == ["4"]
     assert output("--cost-only --preset wall-break-day-night -", judged) == ["5"]
     assert output("--cost-only --preset wall-break --max-breaks 0", judged) == ["-1"]
+    assert output("--cost-only --preset race-track", judged) == ["-1"]
     assert output("--cost-only", "1 4\n0000\n") == ["3"]
 
 

@@ -3,7 +3,8 @@
 Each line of requests.jsonl and unfinished-jobs.jsonl is a request to a server on a copy of data-v1, with what
 is promised of its reply. Those of stored-jobs.jsonl are to one on data-v2, or on a Redis that has run the
 commands in redis-v1.jsonl or redis-v2.jsonl. Those of boards-v2.jsonl are to one on data-boards-v2, whose
-boards have exits and terrain. Each was written by the release of its format.
+boards have exits and terrain, and those of boards-v3.jsonl to one on data-boards-v3, whose boards have a crs
+or a judge's K. Each was written by the release of its format.
 
 A reply may have further fields. "<any>" asks only that the field is there, and {"<including>": [...]} that a
 list has these items among others.
@@ -91,6 +92,12 @@ def test_boards_with_exits_and_terrain_open_whole_and_keep_their_ids(make_client
             replay(client, case)
     finally:
         backend.stop_jobs()
+
+
+def test_boards_with_a_crs_or_a_judges_k_open_whole_and_keep_their_ids(make_client, tmp_path):
+    client = make_client(data_dir=shutil.copytree(HERE / "data-boards-v3", tmp_path / "old"))
+    for case in recorded("boards-v3.jsonl"):
+        replay(client, case)
 
 
 def restore(redis, name):

@@ -179,8 +179,8 @@ def test_a_space_that_the_legend_names_is_a_cell_beside_dots():
     ],
 )
 def test_a_judges_input_gives_its_board_and_its_k(text, max_breaks):
-    board, format, _, k = read(text)
-    assert (drawn(board), format, k) == (BOARD, "judge", max_breaks)
+    board, format, _ = read(text)
+    assert (drawn(board), format, board.max_breaks) == (BOARD, "judge", max_breaks)
 
 
 @pytest.mark.parametrize("text", ["1 1\n0 0", "1 1 0\n0 0 0", "0 1\n0 0"])

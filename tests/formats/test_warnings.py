@@ -59,13 +59,6 @@ def test_every_search_warns_of_its_inline_text(client, route, fields):
     assert warning["code"] == "possible-gaps"
 
 
-def test_a_judges_k_is_reported_and_never_dropped_in_silence(client):
-    assert client.post("/v1/boards", data="1 4 1\n0010\n").json["max_breaks"] == 1
-    assert "max_breaks" not in client.post("/v1/boards", data="1 4\n0010\n").json
-    with pytest.warns(gridroute.GridrouteWarning, match="max_breaks to 1"):
-        assert gridroute.solve("1 4 1\n0010\n").cost is None
-
-
 def test_python_warns_at_the_callers_line_even_if_the_request_is_then_refused():
     with pytest.warns(UserWarning) as caught, pytest.raises(gridroute.GridrouteError):
         gridroute.solve(SPACED, goal=(9, 9))

@@ -22,6 +22,9 @@ BOARDS = {
     "other exits": Board(KINDS, exits=KINDS + 1),
     "terrain": Board(KINDS, terrain=Terrain.of(KINDS, [None, "ice", "sand"])),
     "other names": Board(KINDS, terrain=Terrain.of(KINDS, [None, "sand", "ice"])),
+    "a crs": Board(KINDS, crs="EPSG:32633"),
+    "no breaks": Board(KINDS, max_breaks=0),
+    "breaks and exits": Board(KINDS, exits=KINDS, max_breaks=2**53 - 1),
     "everything": Board(
         KINDS, KINDS + 0.5, [(0, 0)], [], Placement(2, (0, 0, 0)), KINDS, Terrain.of(KINDS, ["é", "b", "a"])
     ),
@@ -32,7 +35,11 @@ BOARDS = {
 def test_a_board_comes_back_as_it_went_in(board):
     decoded = decode_board(encode_board(board).blob)
     assert_same_board(decoded, board)
-    assert decoded.placement == board.placement
+    assert (decoded.placement, decoded.crs, decoded.max_breaks) == (
+        board.placement,
+        board.crs,
+        board.max_breaks,
+    )
 
 
 def test_any_difference_in_what_was_read_changes_the_id():
@@ -51,15 +58,20 @@ def test_equal_boards_have_one_id_however_their_weights_were_held(weights, same_
     assert encode_board(Board(KINDS, weights)).board_id == encode_board(Board(KINDS, same_weights)).board_id
 
 
-def test_only_a_board_with_exits_or_terrain_takes_the_second_format():
+def test_a_board_takes_the_oldest_format_that_can_hold_it():
     unused = Board(KINDS, exits=np.full((2, 3), 255), terrain=Terrain.of(KINDS, [None, None, None, "ice"]))
     assert encode_board(unused) == encode_board(BOARDS["plain"])
-    assert [encode_board(BOARDS[name]).blob[0] for name in ("plain", "exits", "terrain")] == [1, 2, 2]
+    assert [encode_board(BOARDS[name]).blob[0] for name in ("plain", "exits", "terrain", "a crs")] == [
+        1,
+        2,
+        2,
+        3,
+    ]
 
 
 def test_a_board_of_a_newer_format_is_refused():
-    with refused("storage-unavailable", "format version 3.*upgrade"):
-        decode_board(b"\x03\x00whatever comes next")
+    with refused("storage-unavailable", "format version 4.*upgrade"):
+        decode_board(b"\x04\x00whatever comes next")
 
 
 def test_a_damaged_board_is_refused_and_not_misread():

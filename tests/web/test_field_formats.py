@@ -52,8 +52,8 @@ def test_npy_is_the_whole_body(client):
 
 
 def test_the_codes_of_warnings_come_beside_an_npy_file(client):
-    reply = client.post("/v1/field", json={"board": "1 4 1\n0010\n", "format": "npy"})
-    assert reply.headers["Gridroute-Warnings"] == "breaks-not-applied"
+    reply = client.post("/v1/field", json={"board": "0,1,2\n0,0,0\n", "format": "npy"})
+    assert reply.headers["Gridroute-Warnings"] == "header-dropped"
 
 
 def test_a_sparse_reply_is_bounded_by_its_cells_and_not_by_the_board(make_client):

@@ -1,6 +1,5 @@
 """`Board` and `solve`. Each turns its keywords into a request's body, and hands that to an operation."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Self, Unpack, overload
 
@@ -35,8 +34,7 @@ from gridroute.api.keywords import (
     SolveKeywords,
 )
 from gridroute.api.reading import Source, as_cells, read_cells, read_file
-from gridroute.formats.inline import unused_breaks
-from gridroute.formats.reading import GridrouteWarning, issue_warnings
+from gridroute.formats.reading import issue_warnings
 from gridroute.model import board as model
 from gridroute.model.cells import OPEN, WALL, Point
 from gridroute.model.errors import GridrouteError
@@ -73,9 +71,8 @@ class Board(Pictured):
     {"x": x, "y": y} in metres.
     """
 
-    __slots__ = ("__weakref__", "_board", "_max_breaks")
+    __slots__ = ("__weakref__", "_board")
     _board: model.Board
-    _max_breaks: int | None
 
     @described_by(requests.BoardBodySchema)
     def __init__(self, cells: Cells, **options: Unpack[BoardKeywords]) -> None:
@@ -85,18 +82,18 @@ class Board(Pictured):
         """
         reading = read_cells(cells, options, self._context().limits)
         issue_warnings(reading.warnings)
-        self._board, self._max_breaks = reading.board, reading.max_breaks
+        self._board = reading.board
 
     @classmethod
     @described_by(UploadOptionsSchema)
     def open(cls, file: Source, **options: Unpack[FileKeywords]) -> Self:
         """Read a map file of any format, with the files that it names. `file` is a path or a binary stream.
 
-        What may have been meant otherwise than it was read gets a GridrouteWarning.
+        What is left out of the board, such as a table's header, gets a GridrouteWarning.
         """
         reading = read_file(file, options, cls._context().limits)
         issue_warnings(reading.warnings)
-        return cls._of(reading.board, reading.max_breaks)
+        return cls._of(reading.board)
 
     # What it is
 
@@ -146,9 +143,14 @@ class Board(Pictured):
         return None if self._board.placement is None else self._board.placement.origin
 
     @property
+    def crs(self) -> str | None:
+        """A raster's coordinate reference system, such as "EPSG:32633" or as WKT."""
+        return self._board.crs
+
+    @property
     def max_breaks(self) -> int | None:
-        """The K of a judge's first line. It applies only if it is given in `rules`."""
-        return self._max_breaks
+        """The K of a judge's first line. The wall-break presets apply it, unless `rules` gives another."""
+        return self._board.max_breaks
 
     def to_array(self) -> NDArray[np.float64]:
         """A new array of each cell's weight, with inf for a wall and NaN for a solid cell."""
@@ -219,7 +221,7 @@ class Board(Pictured):
     def edited(self, edits: Sequence[Edit]) -> Self:
         """A new board with these edits made, and the same marks and placement."""
         board = operations.edited_board({"board": self._board, "edits": edits}, self._context())
-        return self._of(board, self._max_breaks)
+        return self._of(board)
 
     @overload
     def render(
@@ -254,18 +256,18 @@ class Board(Pictured):
 
     def __getstate__(self) -> tuple[bytes, int | None]:
         # The stored format is small, leaves out what was worked out, and opens in later releases.
-        return encode_board(self._board).blob, self._max_breaks
+        return encode_board(self._board).blob, self.max_breaks
 
     def __setstate__(self, state: tuple[bytes, int | None]) -> None:
-        self._board, self._max_breaks = decode_board(state[0]), state[1]
+        self._board = decode_board(state[0]).with_max_breaks(state[1])  # formats 1 and 2 hold no K
 
     def _picture(self, format: str) -> bytes:
         return render.draw_board(self._board, format)
 
     @classmethod
-    def _of(cls, board: model.Board, max_breaks: int | None) -> Self:
+    def _of(cls, board: model.Board) -> Self:
         made = cls.__new__(cls)
-        made._board, made._max_breaks = board, max_breaks
+        made._board = board
         return made
 
     @classmethod
@@ -277,10 +279,6 @@ class Board(Pictured):
             if fields[name] is not None:
                 detail = f"{name} cannot be given here: a Board has already been read."
                 raise GridrouteError.at(f"/{name}", "invalid-request", detail)
-        if self._max_breaks and "queries" not in more:
-            rules = fields.get("rules") or {}
-            if isinstance(rules, Mapping) and "max_breaks" not in rules:
-                warnings.warn(GridrouteWarning(*unused_breaks(self._max_breaks)), stacklevel=3)
         return {**fields, **more, "board": self._board}
 
 
@@ -288,8 +286,8 @@ class Board(Pictured):
 def solve(board: Board | Cells, **fields: Unpack[InlineKeywords]) -> Result:
     """Find the cheapest route across a Board, or across cells as `Board` takes them.
 
-    Raises GridrouteError, with the code that the service would give. Text that may have been meant
-    otherwise than it was read gets a GridrouteWarning.
+    Raises GridrouteError, with the code that the service would give. What is left out of a text, such as
+    a table's header, gets a GridrouteWarning.
     """
     is_kept = isinstance(board, Board)
     body = board._body(fields) if isinstance(board, Board) else {"board": as_cells(board), **fields}

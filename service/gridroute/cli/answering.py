@@ -23,13 +23,11 @@ def _request(request: list[click.Option], values: dict[str, Any]) -> tuple[Local
     """The board, and the keywords for its method."""
     board = load_board(values["file"], flags.given_among(flags.READING, values))
     rules = flags.given_among(flags.RULES, values)
-    if board.max_breaks is not None:
-        if values["preset"] is None:
-            raise click.UsageError(
-                "The first line is a judge's N M K, which two problems share. "
-                "Choose one with --preset wall-break or --preset wall-break-day-night."
-            )
-        rules.setdefault("max_breaks", board.max_breaks)
+    if board.max_breaks is not None and values["preset"] is None and "max_breaks" not in rules:
+        raise click.UsageError(
+            "The first line is a judge's N M K, which two problems share. "
+            "Choose one with --preset wall-break or --preset wall-break-day-night."
+        )
     fields = flags.given_among(request, values)
     if len(fields.get("goals", ())) == 1:  # only a lone goal may have a yaw
         (fields["goal"],) = fields.pop("goals")

@@ -12,7 +12,7 @@ from gridroute.formats.nested import read_nested
 from gridroute.formats.options import ReadOptions, check_options_apply
 from gridroute.formats.palette import Palette, palette_of
 from gridroute.formats.plain_text import TYPED, head_of, kind_of_text, read_plain_text
-from gridroute.formats.reading import Reading, ReadWarning
+from gridroute.formats.reading import Reading
 from gridroute.formats.refusals import attempt, bad_row, check_size, width_of
 from gridroute.formats.text import unwrapped
 from gridroute.formats.typed import read_typed
@@ -50,12 +50,6 @@ def _read_value(value: object, palette: Palette, limits: Limits) -> Reading:
         for each in reading.warnings
     )
     return reading._replace(warnings=tuple(advised))
-
-
-def unused_breaks(max_breaks: int) -> ReadWarning:
-    """For a judge's input inline, in a request whose rules allow no break."""
-    detail = f"The first line's K was not applied. To allow its breaks, set rules.max_breaks to {max_breaks}."
-    return ReadWarning("breaks-not-applied", detail)
 
 
 def _read_text(text: str, palette: Palette, limits: Limits) -> Reading:

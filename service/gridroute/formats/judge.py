@@ -42,7 +42,9 @@ def read_judge(lines: Sequence[str], palette: Palette, options: ReadOptions, lim
         board = reading.board
     if (board.rows, board.cols) != (rows, cols):
         raise unreadable(f"{promise}, but the board that follows is {board.rows:,} x {board.cols:,}.")
-    return Reading(board, "judge", (), None if size[3] is None else min(int(size[3]), MOST_BREAKS))
+    return Reading(
+        board.with_max_breaks(None if size[3] is None else min(int(size[3]), MOST_BREAKS)), "judge"
+    )
 
 
 def read_judge_or_typed(

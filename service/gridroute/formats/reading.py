@@ -46,4 +46,3 @@ class Reading(NamedTuple):
     board: Board
     format: str
     warnings: tuple[ReadWarning, ...] = ()
-    max_breaks: int | None = None  # the K of a judge's first line

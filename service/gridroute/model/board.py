@@ -32,15 +32,20 @@ class Board:
         placement: Placement | None = None,
         exits: Array | None = None,
         terrain: Terrain | None = None,
+        *,
+        crs: str | None = None,
+        max_breaks: int | None = None,
     ) -> None:
         """`kinds` is rows x cols of OPEN, WALL and SOLID. It is copied, as are `weights` and `exits`.
 
-        `weights` must be finite and 0 or more on open cells, and is quickest as uint8.
+        `weights` must be finite and 0 or more on open cells, and is quickest as uint8. `crs` is a raster's
+        coordinate reference system, such as "EPSG:32633" or as WKT. `max_breaks` is the K of a judge's input.
         """
         self.grid = Grid.of(kinds, weights, exits)
         self.rows, self.cols = self.grid.rows, self.grid.cols
         self.start_marks, self.goal_marks = tuple(start_marks), tuple(goal_marks)
         self.placement, self.terrain = placement, terrain
+        self.crs, self.max_breaks = crs, max_breaks
         self._kept = KeptGrids(self.grid)
 
     @property
@@ -91,10 +96,15 @@ class Board:
         board._kept = KeptGrids(board.grid)
         return board
 
-    def placed(self, placement: Placement | None) -> "Board":
+    def placed(self, placement: Placement | None, crs: str | None = None) -> "Board":
         """The same cells, which the two share, at another place in the world."""
         board = copy.copy(self)
-        board.placement = placement
+        board.placement, board.crs = placement, crs
+        return board
+
+    def with_max_breaks(self, max_breaks: int | None) -> "Board":
+        board = copy.copy(self)
+        board.max_breaks = max_breaks
         return board
 
     def _variant(self, areas: tuple[Edit, ...], footprint: Footprint | None = None) -> Grid:

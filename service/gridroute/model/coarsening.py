@@ -38,6 +38,8 @@ def coarsened(board: Board, factor: int) -> Board:
         board.placement and board.placement._replace(resolution=board.placement.resolution * factor),
         None if board.exits is None else _by_block(board.exits, factor, np.bitwise_and, ALL_EXITS),
         terrain,
+        crs=board.crs,
+        max_breaks=board.max_breaks,
     )
 
 

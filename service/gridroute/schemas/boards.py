@@ -87,7 +87,7 @@ class ReadOptionsSchema(OptionsSchema):
 
 
 class BoardSummarySchema(Schema):
-    board_id = Text("A hash of the cells, marks and placement.", required=True)
+    board_id = Text("A hash of all that the board holds.", required=True)
     rows = Whole("The height, in cells.", required=True)
     cols = Whole("The width, in cells.", required=True)
     open_cells = Whole("How many cells are neither wall nor solid.", required=True)
@@ -108,14 +108,15 @@ class StoredBoardSchema(BoardSummarySchema):
     start_marks = Points("The cells marked S.", required=True)
     goal_marks = Points("The cells marked G or E.", required=True)
     terrain_counts = Described("How many cells each terrain has.", ref("TerrainCounts"), required=True)
+    crs = Text("A raster's coordinate reference system, such as EPSG:32633 or as WKT, if it has one.")
+    max_breaks = Whole("The K of a judge's first line, if any. The wall-break presets apply it.")
     board = Described("If included: the cells, to be read by `cell_values` and `legend`.", ref("Cells"))
     cell_values = Choice("If included: what the numbers in `board` mean.", CELL_VALUES)
     legend = LegendField("If included: what the symbols in `board` mean.")
 
 
 class UploadedBoardSchema(StoredBoardSchema):
-    warnings = list_of("What was read in a way that you may not expect.", ReadWarningSchema, required=True)
-    max_breaks = Whole("The K of a judge's first line. It is not stored: give it in `rules`.")
+    warnings = list_of("What was left out of the board, such as a header.", ReadWarningSchema, required=True)
 
 
 class UnreadableSchema(Schema):
@@ -137,10 +138,10 @@ class BoardPageSchema(PageSchema):
 def details_of(board: Board) -> dict[str, Any]:
     """What is said of one board, beyond the facts that a page of boards gives."""
     marks = {"start_marks": board.start_marks, "goal_marks": board.goal_marks}
-    return marks | {"terrain_counts": board.terrain_counts}
+    optional = {name: value for name in ("crs", "max_breaks") if (value := getattr(board, name)) is not None}
+    return marks | {"terrain_counts": board.terrain_counts} | optional
 
 
 def remarks_of(reading: Reading) -> dict[str, Any]:
     """What an upload's reply says of the file, beyond the board that is stored."""
-    remarks: dict[str, Any] = {"warnings": [warning._asdict() for warning in reading.warnings]}
-    return remarks if reading.max_breaks is None else remarks | {"max_breaks": reading.max_breaks}
+    return {"warnings": [warning._asdict() for warning in reading.warnings]}

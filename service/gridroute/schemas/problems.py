@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from gridroute.formats.inline import read_inline, unused_breaks
+from gridroute.formats.inline import read_inline
 from gridroute.formats.placing import with_placement
 from gridroute.formats.reading import ReadWarning
 from gridroute.model.board import Board
@@ -16,7 +16,7 @@ from gridroute.model.errors import GridrouteError
 from gridroute.model.limits import Limits
 from gridroute.model.placement import nearest_heading
 from gridroute.model.questions import FieldQuestion, MatrixQuestion, Problem, check_edits, check_on_board
-from gridroute.model.rules import Rules
+from gridroute.model.rules import PRESETS, Rules
 from gridroute.model.snapping import Snapper
 from gridroute.schemas.base import load
 from gridroute.schemas.fields import is_sequence
@@ -73,8 +73,6 @@ def board_of(
         reading = read_inline(given["board"], given.get("cell_values"), given.get("legend"), limits)
         reading = with_placement(reading, given.get("resolution"), given.get("origin"))
         warnings += reading.warnings
-        if reading.max_breaks and "max_breaks" not in given.get("rules", ()):
-            warnings.append(unused_breaks(reading.max_breaks))
         return reading.board
     for name in INLINE_BOARD_FIELDS:
         if name in given:
@@ -108,6 +106,8 @@ def edited_board(board: Board, given: Fields) -> Board:
 def _conditions(given: Fields, board: Board) -> dict[str, Any]:
     """The fields of a Question."""
     chosen, edits = given.get("rules", {}), edits_of(given)
+    if board.max_breaks is not None and "preset" in given and "max_breaks" in PRESETS[given["preset"]].needs:
+        chosen = {"max_breaks": board.max_breaks, **chosen}  # the K of a judge's input
     rules = _known_rules(given.get("preset"), tuple(chosen.items()))
     breaks_for_free = rules.max_breaks and "break_cost" not in chosen
     if breaks_for_free and (board.grid.weights is not None or any(edit.to.weight != 1 for edit in edits)):

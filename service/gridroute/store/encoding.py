@@ -6,18 +6,23 @@ one byte a cell, row by row (0 open, 1 wall, 2 solid); the weights, if any (uint
 The id is the first half of the SHA-256 of the frame's content.
 
 Format 2 is only for a board that has exits or terrain, so any other keeps its bytes and its id. Its content
-goes on with: a second header; the names of terrain, sorted, in UTF-8 and apart by line feeds; the exits, if
-any (a byte a cell, with bit 0 for N and on clockwise); the terrain, if any (a byte a cell, 0 for none and
+goes on with: a second header; the names of terrain, sorted, in UTF-8 and separated by line feeds; the exits,
+if any (a byte a cell, with bit 0 for N and on clockwise); the terrain, if any (a byte a cell, 0 for none and
 else 1 + the name's position).
+
+Format 3 is only for a board that has one of _FIELDS or _PLANES. It is format 2, and then: a uint32, the
+length of a JSON object with sorted keys; that object, which holds the fields that the board has and, under
+"planes", the names of the planes that it has; those planes, in that order (float64 a cell).
 """
 
 import hashlib
 import struct
 from collections.abc import Iterator
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import orjson
 import zstandard
 
 from gridroute.model.board import Board
@@ -27,7 +32,7 @@ from gridroute.model.placement import Placement
 from gridroute.model.terrain import Terrain
 from gridroute.store.refusals import UnreadableError, damaged, too_new
 
-BOARD_FORMAT, PLAIN_BOARD_FORMAT = 2, 1
+BOARD_FORMAT = 3
 BLOCK_BYTES = 256 * 1024
 HEAD_BYTES = 32  # enough for the version and the header of the zstd frame
 
@@ -37,6 +42,10 @@ _HEADER = struct.Struct("<IIIIB?")
 # whether there are exits, bytes of the names of terrain (0 if there is none)
 _SECOND_HEADER = struct.Struct("<?I")
 _WEIGHT_TYPES = {1: "u1", 8: "<f8"}
+_LENGTH = struct.Struct("<I")
+# What a board may have besides. Each is a keyword of Board, and an attribute that may be None.
+_FIELDS = ("crs", "max_breaks")  # values that JSON can hold
+_PLANES: tuple[str, ...] = ()  # float64 arrays in the board's shape
 
 
 class EncodedBoard(NamedTuple):
@@ -110,12 +119,24 @@ def _second_parts(board: Board) -> Iterator[bytes | Array]:
         yield board.terrain.numbers
 
 
+def _third_parts(board: Board) -> list[bytes | Array]:
+    """Empty for a board that needs none."""
+    header = {name: value for name in _FIELDS if (value := getattr(board, name)) is not None}
+    planes = {name: plane for name in _PLANES if (plane := getattr(board, name)) is not None}
+    if planes:
+        header["planes"] = list(planes)
+    text = orjson.dumps(header, option=orjson.OPT_SORT_KEYS)
+    return [_LENGTH.pack(len(text)) + text, *planes.values()] if header else []
+
+
 def encode_board(board: Board) -> EncodedBoard:
-    is_plain = board.exits is None and board.terrain is None
-    parts = [*_first_parts(board), *(() if is_plain else _second_parts(board))]
+    """In the oldest format that can hold the board, so that its id is the same in every release."""
+    third = _third_parts(board)
+    version = 3 if third else 1 if board.exits is None and board.terrain is None else 2
+    parts = [*_first_parts(board), *(_second_parts(board) if version > 1 else ()), *third]
     size = sum(len(part) if isinstance(part, bytes) else part.nbytes for part in parts)
     digest, packer = hashlib.sha256(), _compressor().compressobj(size)
-    packed = [_VERSION.pack(PLAIN_BOARD_FORMAT if is_plain else BOARD_FORMAT)]
+    packed = [_VERSION.pack(version)]
     for piece in chain.from_iterable(
         [part] if isinstance(part, bytes) else _in_blocks(part) for part in parts
     ):
@@ -160,4 +181,10 @@ def decode_board(blob: bytes, what: str = "board") -> Board:
         names = take("u1", 1, name_bytes).tobytes().decode().split("\n")
         exits = take("u1", rows, cols) if has_exits else None
         terrain = Terrain.of(take("u1", rows, cols), [None, *names]) if name_bytes else None
-    return Board(kinds, weights, marks[:starts], marks[starts:], placement, exits, terrain)
+    more: dict[str, Any] = {}
+    if offset < len(content):
+        (length,) = _LENGTH.unpack(take("u1", 1, _LENGTH.size).tobytes())
+        more = orjson.loads(take("u1", 1, length).tobytes())
+        for name in more.pop("planes", ()):
+            more[name] = take("<f8", rows, cols)
+    return Board(kinds, weights, marks[:starts], marks[starts:], placement, exits, terrain, **more)
