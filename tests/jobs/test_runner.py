@@ -3,9 +3,11 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+import numpy as np
 import orjson
 import pytest
 
+from benchmarks.boards import maze
 from gridroute import operations
 from gridroute.jobs import chunks
 from gridroute.jobs.runner import Runner
@@ -61,7 +63,7 @@ def result_of(backend, job):
     return orjson.loads(result_text(backend, job))
 
 
-@pytest.mark.parametrize("seconds", [60, 0], ids=["whole chunks", "one item a turn"])
+@pytest.mark.parametrize("seconds", [60, 0], ids=["whole chunks", "one item a slice"])
 @pytest.mark.parametrize(("kind", "fields"), REQUESTS.values(), ids=REQUESTS)
 def test_the_result_is_the_direct_reply_byte_for_byte(backend, settings, kind, fields, seconds):
     request = {"board": ROWS, **fields}
@@ -80,16 +82,65 @@ def test_a_tall_matrix_differs_from_the_direct_reply_in_its_effort_alone(backend
 
 @pytest.mark.parametrize(
     ("kind", "fields"),
-    [("batch", {"queries": [{}] * 500}), ("matrix", {"sources": [[0, 0]] * 500, "targets": [[0, 1]] * 9})],
+    [
+        ("batch", {"queries": [{}] * 500, "algorithm": "astar"}),
+        ("matrix", {"sources": [[0, 0]] * 500, "targets": [[0, 1]] * 300}),
+    ],
 )
-def test_a_turn_lasts_a_time_and_not_a_number_of_items(backend, settings, kind, fields):
+def test_a_slice_lasts_a_time_and_not_a_number_of_items(backend, settings, kind, fields):
     job_id = add_job(backend, kind, {"board": "..", **fields})
     runner = Runner(backend.jobs, settings, is_leaving=lambda: False)
-    runner.take_turn(backend.jobs.claim(job_id, owner=1), seconds=0)
+    runner.run_slice(backend.jobs.claim(job_id, owner=1), seconds=0)
     job = backend.jobs.get(job_id)
     assert (job.chunk_size, job.done, job.leases) == (6, 1, {})
-    runner.take_turn(backend.jobs.claim(job_id, owner=1), seconds=600)
+    runner.run_slice(backend.jobs.claim(job_id, owner=1), seconds=600)
     assert backend.jobs.get(job_id).state == "done"
+
+
+def states_in(reply):
+    return sum(each["explored_states"] for each in reply.get("results", [reply]))
+
+
+def without_effort(reply):
+    return reply.get("costs") or [(result["status"], result["cost"]) for result in reply["results"]]
+
+
+MAZE = maze(101, np.random.default_rng(1)).tolist()
+ROOMS = (2 * np.random.default_rng(2).integers(0, 51, (1000, 2))).tolist()
+SHARING = {
+    "1000 x 3": ("matrix", {"sources": ROOMS, "targets": ROOMS[:3]}),
+    "1000 x 20": ("matrix", {"sources": ROOMS, "targets": ROOMS[:20]}),
+    "40 x 20": ("matrix", {"sources": ROOMS[:40], "targets": ROOMS[:20]}),
+    "3 x 1000": ("matrix", {"sources": ROOMS[:3], "targets": ROOMS}),
+    "one goal": ("batch", {"queries": [{"start": room} for room in ROOMS]}),
+    "one start": ("batch", {"queries": [{"goal": room} for room in ROOMS]}),
+    "three goals, mixed": (
+        "batch",
+        {"queries": [{"start": room, "goal": ROOMS[at % 3]} for at, room in enumerate(ROOMS)]},
+    ),
+}
+
+
+@pytest.mark.parametrize(("kind", "fields"), SHARING.values(), ids=SHARING)
+def test_a_job_shares_searches_as_the_direct_request_does(backend, settings, kind, fields):
+    request = {"board": MAZE, **fields}
+    result = result_of(backend, work_on(backend, settings, add_job(backend, kind, request), seconds=0))
+    direct = orjson.loads(operations.encode(DIRECT[kind](request, Context(Limits()))))
+    assert without_effort(result) == without_effort(direct)
+    assert states_in(result) <= 3 * states_in(direct)
+
+
+def test_a_matrix_that_cannot_be_searched_backward_is_still_spread_over_workers(backend):
+    rules = {"max_breaks": 1, "cycle": {"day": 1, "night": 1}}
+    request = {"board": "..", "rules": rules, "sources": [[0, 0]] * 500, "targets": [[0, 1]]}
+    assert backend.jobs.get(add_job(backend, "matrix", request)).chunk_size == 6
+
+
+def test_a_slice_ends_between_groups_of_queries(backend, settings):
+    queries = [{"start": room, "goal": goal} for goal in ROOMS[:3] for room in ROOMS[:300]]
+    job_id = add_job(backend, "batch", {"board": MAZE, "queries": queries})
+    Runner(backend.jobs, settings, lambda: False).run_slice(backend.jobs.claim(job_id, owner=1), seconds=0)
+    assert backend.jobs.get(job_id).done == 300
 
 
 def test_a_chunk_holds_only_its_own_queries():

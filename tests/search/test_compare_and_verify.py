@@ -33,6 +33,13 @@ def test_a_named_solver_that_cannot_take_the_rules_fails_alone():
     )
 
 
+def test_compare_refuses_a_start_that_another_agent_is_on_as_solve_does():
+    body = {"board": ["..."], "avoid": [{"path": [[0, 0], [0, 1]]}]}
+    refused = refusal(call, operations.compare, body)
+    assert refused.code == "start-blocked"
+    assert refused.to_problem() == refusal(call, operations.solve, body).to_problem()
+
+
 def test_a_solver_that_gives_up_fails_alone():
     body = {"board": ["." * 400] * 400, "algorithms": ["dijkstra", "astar"]}
     reply = call(operations.compare, body, max_search_bytes=MIB)

@@ -57,7 +57,9 @@ class Backend:
         # Before validating, since the request's stored board may have been deleted after the first try.
         job = None if key is None else self.jobs.find(key)
         if job is None:
-            new_job, parts = chunks.cut(kind, request, _validated(kind, request, context))
+            board = _validated(kind, request, context)
+            together = chunks.items_together(kind, request, board, context.limits)
+            new_job, parts = chunks.cut(kind, request, board, together)
             new_job.request_hash = request_hash
             new_job.warnings = [warning._asdict() for warning in context.warnings]
             job = self.jobs.add(new_job, parts, key)

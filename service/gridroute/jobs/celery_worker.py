@@ -120,7 +120,7 @@ def work(states: JobStates, queue: CeleryQueue, settings: Settings, concurrency:
         try:
             if queue.redeem(job_id, ticket) and (claim := states.claim(job_id, secrets.randbits(48))):
                 queue.announce(claim.job)
-                runner.take_turn(claim)
+                runner.run_slice(claim)
                 if job := states.store.get(job_id):
                     queue.announce(job)
         except GridrouteError as error:

@@ -72,7 +72,7 @@ def _work(settings: Settings, memory: MemoryPool | None, leaving: Event) -> None
     while not leaving.is_set() and monotonic() < busy_at + IDLE_SECONDS:
         try:
             if claim := _next_claim(states, presence):
-                runner.take_turn(claim)
+                runner.run_slice(claim)
                 busy_at, has_rested = monotonic(), False
             else:
                 if not has_rested and monotonic() > busy_at + KEEP_CACHES_SECONDS:

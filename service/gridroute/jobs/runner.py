@@ -1,7 +1,7 @@
-"""Gives a job a turn: claims its chunks, answers them and stores the answers. Both kinds of worker use it.
+"""Gives a job a time slice: claims its chunks, answers them and stores the answers. All workers use it.
 
-A turn is sized by time and not by items, so that a job of slow queries holds up no other. It ends with the
-first query or source that is answered after TURN_SECONDS. One search is never cut in two.
+A slice is sized by time and not by items, so that a job of slow queries holds up no other. It ends with the
+first query or source that is answered after SLICE_SECONDS. One search is never cut in two.
 """
 
 import logging
@@ -28,7 +28,7 @@ from gridroute.store.cache import BoardCache
 from gridroute.store.encoding import decode_board, decoding_bytes
 from gridroute.store.refusals import OutageError
 
-TURN_SECONDS = 1.0
+SLICE_SECONDS = 1.0
 # How often a running chunk renews its lease, and so how soon it learns that it was cancelled.
 BEAT_SECONDS = 0.4
 
@@ -85,7 +85,7 @@ class Runner:
         self._boards = BoardCache(settings.board_cache_bytes)
         caches.register(self._boards)
 
-    def take_turn(self, first_claim: Claim, seconds: float = TURN_SECONDS) -> None:
+    def run_slice(self, first_claim: Claim, seconds: float = SLICE_SECONDS) -> None:
         """Answer this chunk, and further ones of its job while there is time."""
         ends_at = monotonic() + seconds
         claim: Claim | None = first_claim
@@ -121,7 +121,7 @@ class Runner:
         return False
 
     def rest(self) -> None:
-        """Give back the memory that was kept to speed up the next turn."""
+        """Give back the memory that was kept to speed up the next time slice."""
         self._keep_caches(0)
         return_free_memory()
 
@@ -136,7 +136,7 @@ class Runner:
                 raise _StoppedError
 
         limits = self._settings.limits
-        context = Context(limits, is_job=True, on_pause=on_pause, turn_seconds=seconds)
+        context = Context(limits, is_job=True, on_pause=on_pause, slice_seconds=seconds)
         context.started -= claim.job.spent_seconds
         with closing(Share(self._memory)) if self._memory else nullcontext() as context.shared_memory:
             # The operation keeps the job's deadline. This budget is for what comes before and after it.

@@ -14,6 +14,7 @@ from gridroute.model.paths import points_on_board
 
 LATEST_START = 1_000_000
 BYTES_PER_POINT = 160  # as arrays here, and in a search's reservation table
+BYTES_PER_CELL = 12  # of the board, in that table
 
 
 class Mover(NamedTuple):

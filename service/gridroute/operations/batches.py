@@ -1,15 +1,19 @@
 """Many queries on one board, of which a bad one fails alone."""
 
 import math
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import TypeVar
+from itertools import chain, takewhile
+from time import monotonic
+from typing import Generic, TypeVar
 
 import orjson
 
 from gridroute import search
+from gridroute.model import traffic
 from gridroute.model.board import Board
-from gridroute.model.budget import Budget
+from gridroute.model.budget import Budget, checkpoint, reserve, stage
 from gridroute.model.errors import GridrouteError
 from gridroute.model.questions import Problem
 from gridroute.model.result import Result, reply_of
@@ -17,11 +21,15 @@ from gridroute.operations.context import Context, noted, read_request
 from gridroute.operations.encoding import Reply, encode
 from gridroute.runtime.threads import spread
 from gridroute.schemas import problems, requests
+from gridroute.schemas.fields import BYTES_PER_ITEM
 from gridroute.schemas.problems import Fields
 from gridroute.search import batches
 
 Kept = TypeVar("Kept")
 Answer = tuple[Problem, Result] | GridrouteError
+
+# Of the time left, for reading the queries of a group before its search.
+READ_AHEAD_FRACTION = 1 / 2
 
 
 def read_batch(body: object, context: Context) -> tuple[Fields, Board, Budget]:
@@ -33,6 +41,144 @@ def read_batch(body: object, context: Context) -> tuple[Fields, Board, Budget]:
     return given, board, budget
 
 
+def _alike_queries(queries: Sequence[object]) -> list[list[int]]:
+    """The positions of queries that are written alike but for their start, or but for their goal.
+
+    It goes by their text, since to read a query can take as long as to answer it: `snap` prepares the board.
+    """
+    groups: list[list[int]] = []
+    left = {position: query for position, query in enumerate(queries) if isinstance(query, Mapping)}
+    for differing in (("start",), ("goal", "goals")):
+        alike = defaultdict(list)
+        for position, query in left.items():
+            checkpoint()
+            rest = {name: value for name, value in query.items() if name not in differing}
+            with suppress(orjson.JSONEncodeError):
+                alike[hash(orjson.dumps(rest, str, orjson.OPT_SORT_KEYS))].append(position)
+        groups += [group for group in alike.values() if len(group) >= batches.LEAST_GROUP]
+        for position in chain.from_iterable(groups):
+            left.pop(position, None)
+    return groups
+
+
+def queries_to_keep_together(body: Fields, context: Context) -> int:
+    """How many a job's chunk should have at least: as many as a direct batch, if most can share searches."""
+    queries, sharing = body["queries"][: context.limits.max_queries], 0
+    if groups := _alike_queries(queries):
+        top, board, _ = read_batch({**body, "queries": []}, context)
+        top = {name: value for name, value in top.items() if name != "snap"}
+        for group in groups:
+            checkpoint()
+            with suppress(GridrouteError), stage():
+                query = {name: value for name, value in queries[group[0]].items() if name != "snap"}
+                if batches.can_share(problems.query_problem(top, query, board, context.limits)):
+                    sharing += len(group)
+    return len(queries) if 2 * sharing > len(queries) else 1
+
+
+class _Batch(Generic[Kept]):
+    """A batch while it is answered. `kept` has what `keep` made of the answers so far, by position."""
+
+    def __init__(
+        self, body: object, context: Context, keep: Callable[[Answer, Budget], Kept], first_query: int
+    ) -> None:
+        top, board, self._budget = read_batch(body, context)
+        with self._budget.applied():
+            self._top, self._board = problems.with_edits_made(top, board)
+        self._context, self._keep, self._first_query = context, keep, first_query
+        self._counted_bytes = self._board.nbytes
+        self.queries = top["queries"]
+        self.kept: dict[int, Kept] = {}
+        if "avoid" in top:  # the queries share its reservation table, which outlives each one's stage
+            self._budget.reserve(traffic.BYTES_PER_CELL * len(board.grid.kinds))
+
+    def groups(self) -> list[list[int]]:
+        with suppress(GridrouteError), self._budget.applied():  # past the deadline, each fails by itself
+            return _alike_queries(self.queries)
+        return []
+
+    def _read(self, position: int) -> Problem:
+        checkpoint()
+        # Grids that earlier queries left on the board have outlived their stages, and no cache counts them.
+        if (grown := self._board.nbytes - self._counted_bytes) > 0:
+            self._budget.reserve(grown)
+            self._counted_bytes += grown
+        return problems.query_problem(self._top, self.queries[position], self._board, self._context.limits)
+
+    def _answer(self, position: int, inner: Budget) -> Answer:
+        problem = None
+        try:
+            problem = self._read(position)
+            return problem, noted(search.solve(problem, inner), self._context)
+        except GridrouteError as error:
+            return error.under(f"/queries/{self._first_query + position}")
+        finally:
+            if problem and problem.avoid and problem.avoid is not self._top.get("avoid"):
+                problem.avoid.kept = None  # it is as large as the board, and `keep` may hold the problem
+
+    def answer_alone(self, position: int) -> int:
+        """Gives the states that a shared search would have spared it."""
+        if position in self.kept:
+            return 0
+        with self._budget.stage() as inner:
+            answer = self._answer(position, inner)
+            self.kept[position] = self._keep(answer, self._budget)
+        if isinstance(answer, GridrouteError) or not batches.can_share(answer[0]):
+            return 0
+        return answer[1].explored_states
+
+    def answer_together(self, group: list[int]) -> bool:
+        """Whether a shared search was tried. It may leave any of the group to be answered alone."""
+        alone, rest = group[: batches.TRIED_ALONE], group[batches.TRIED_ALONE :]
+        states_each = sum(map(self.answer_alone, alone)) / len(alone)
+        if states_each < batches.LEAST_STATES_EACH:
+            return False
+        with self._budget.stage() as inner, suppress(GridrouteError):
+            known = self._read_ahead(rest)
+            for positions in batches.groups(known):
+                together = [known[position] for position in positions]
+                for place, result in batches.solve_together(together, states_each, inner):
+                    answer = together[place], noted(result, self._context)
+                    self.kept[positions[place]] = self._keep(answer, self._budget)
+        return True
+
+    def _read_ahead(self, positions: list[int]) -> dict[int, Problem]:
+        """As many as leave most of the time for answering."""
+        known: dict[int, Problem] = {}
+        stop_at = monotonic() + (self._budget.deadline - monotonic()) * READ_AHEAD_FRACTION
+        for position in takewhile(lambda _: monotonic() < stop_at, positions):
+            try:
+                with stage():
+                    problem = self._read(position)
+            except GridrouteError:
+                continue  # it fails again when it is answered alone
+            reserve(BYTES_PER_ITEM * (1 + len(problem.edits) + len(problem.links)))
+            known[position] = problem
+        return known
+
+    def answer_all(self, threads: int) -> int:
+        groups = self.groups()
+        spread(lambda number: self.answer_together(groups[number]), len(groups), threads)
+        return len(spread(self.answer_alone, len(self.queries), threads))
+
+    def answer_for(self, seconds: float) -> int:
+        """Answer in order, and give how many are answered before the first that is not.
+
+        To stop inside a group wastes its shared search. So there it goes on for as long again as those took.
+        """
+        group_from = {group[0]: group for group in self.groups()}
+        stop_at, shared_seconds, last_shared = monotonic() + seconds, 0.0, -1
+        for position in range(len(self.queries)):
+            began, overtime = monotonic(), 2 * shared_seconds if position <= last_shared else 0
+            if position and position not in self.kept and began >= stop_at + overtime:
+                return position
+            if (group := group_from.get(position)) and self.answer_together(group):
+                shared_seconds += monotonic() - began
+                last_shared = max(last_shared, group[-1])
+            self.answer_alone(position)
+        return len(self.queries)
+
+
 def solve_batch(
     body: object, context: Context, keep: Callable[[Answer, Budget], Kept], first_query: int = 0
 ) -> list[Kept]:
@@ -40,54 +186,9 @@ def solve_batch(
 
     `first_query` is where these queries sit in a larger batch, for the pointers in errors.
     """
-    top, board, budget = read_batch(body, context)
-    with budget.applied():
-        top, board = problems.with_edits_made(top, board)
-    limits, queries = context.limits, top["queries"]
-    known: dict[int, Problem] = {}
-    kept: dict[int, Kept] = {}
-    counted_bytes = board.nbytes
-
-    def count_what_the_board_keeps() -> None:
-        """Grids that a query leaves on the board outlast its stage, and no cache counts them yet."""
-        nonlocal counted_bytes
-        if (grown := board.nbytes - counted_bytes) > 0:
-            budget.reserve(grown)
-            counted_bytes += grown
-
-    def answer_alone(position: int) -> int:
-        """Gives the states explored."""
-        if position in kept:
-            return 0
-        with budget.stage() as inner:
-            try:
-                inner.check()
-                count_what_the_board_keeps()
-                problem = known.get(position) or problems.query_problem(top, queries[position], board, limits)
-                result = noted(search.solve(problem, inner), context)
-            except GridrouteError as error:
-                kept[position] = keep(error.under(f"/queries/{first_query + position}"), budget)
-                return 0
-            kept[position] = keep((problem, result), budget)
-        return result.explored_states
-
-    def answer_together(group: list[int]) -> None:
-        alone, rest = group[: batches.TRIED_ALONE], group[batches.TRIED_ALONE :]
-        states_each = sum(map(answer_alone, alone)) / len(alone)
-        with budget.stage() as inner, suppress(GridrouteError):  # each that is left then fails by itself
-            for place, result in batches.solve_together([known[each] for each in rest], states_each, inner):
-                kept[rest[place]] = keep((known[rest[place]], noted(result, context)), budget)
-
-    if len(queries) >= batches.LEAST_GROUP and context.turn_seconds == math.inf:
-        for position, query in enumerate(queries):
-            with suppress(GridrouteError), budget.stage():  # snapping prepares the board
-                budget.check()
-                count_what_the_board_keeps()
-                known[position] = problems.query_problem(top, query, board, limits)
-        groups = batches.groups(known)
-        spread(lambda number: answer_together(groups[number]), len(groups), context.threads)
-    done = spread(answer_alone, len(queries), context.threads, context.turn_seconds)
-    return [kept[position] for position in range(len(done))]
+    work, seconds = _Batch(body, context, keep, first_query), context.slice_seconds
+    answered = work.answer_all(context.threads) if seconds == math.inf else work.answer_for(seconds)
+    return [work.kept[position] for position in range(answered)]
 
 
 def batch(body: object, context: Context, first_query: int = 0) -> Reply:

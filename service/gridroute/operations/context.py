@@ -30,7 +30,7 @@ class Context:
     is_job: bool = False  # a job's limits on time and queries apply
     shared_memory: SharedMemory | None = None
     on_pause: Callable[[], None] | None = None  # see Budget
-    turn_seconds: float = np.inf  # a job's batch or matrix answers only the items that start in this time
+    slice_seconds: float = np.inf  # after this, a job's batch or matrix leaves its other items for later
     started: float = field(default_factory=monotonic)  # the deadline counts from here
     search_started: float | None = None
     explored: list[tuple[str, int]] = field(default_factory=list)  # (algorithm, states) per search

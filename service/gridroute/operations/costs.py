@@ -10,7 +10,8 @@ from gridroute.operations.context import Context, read_request, refuse_field
 from gridroute.operations.encoding import Reply, costs_json
 from gridroute.operations.field_replies import field_npy, field_reply
 from gridroute.schemas import problems, requests
-from gridroute.search.fields import CostTable
+from gridroute.schemas.problems import Fields
+from gridroute.search.fields import CostTable, is_by_columns
 
 BYTES_PER_COST = 8  # of a field's reply, on average
 _NO_TRAFFIC = "avoid works in a solve or a batch, but not in a matrix or a field."
@@ -23,10 +24,17 @@ def read_matrix(body: object, context: Context) -> tuple[MatrixQuestion, Budget]
         return problems.matrix_question(given, board, context.limits), budget
 
 
+def sources_to_keep_together(body: Fields, context: Context) -> int:
+    """How many a job's chunk should have at least. Each chunk would repeat the searches from the targets."""
+    sources, targets = body["sources"], body["targets"]
+    question, _ = read_matrix({**body, "sources": sources[:1], "targets": targets[:1]}, context)
+    return len(sources) if is_by_columns(question, len(sources), len(targets), is_job=True) else 1
+
+
 def find_matrix(body: object, context: Context) -> tuple[CostTable, Budget]:
     question, budget = read_matrix(body, context)
     with budget.applied():
-        found = search.matrix(question, budget, context.threads, context.turn_seconds)
+        found = search.matrix(question, budget, context.threads, context.slice_seconds)
     context.explored.append((found.algorithm, found.explored_states))
     return found, budget
 

@@ -13,6 +13,7 @@ from gridroute.operations.encoding import Reply
 from gridroute.schemas import requests
 from gridroute.schemas.base import RequestSchema
 from gridroute.schemas.fleets import FleetRequestSchema
+from gridroute.schemas.problems import Fields
 
 
 class Operation(NamedTuple):
@@ -22,6 +23,8 @@ class Operation(NamedTuple):
     check: Callable[[object, Context], Board] | None = None
     # The list in the request by which a job is cut, and the list in the reply that answers it item by item.
     lists: tuple[str, str] | None = None
+    # How many items of that list belong in one chunk, because they share searches.
+    keep_together: Callable[[Fields, Context], int] = lambda body, context: 1
 
 
 def _checked(question: Problem | FieldQuestion, budget: Budget) -> Board:
@@ -49,12 +52,14 @@ OPERATIONS = {
         batches.batch,
         lambda body, context: batches.read_batch(body, context)[1],
         ("queries", "results"),
+        batches.queries_to_keep_together,
     ),
     "matrix": Operation(
         requests.MatrixRequestSchema,
         costs.matrix,
         lambda body, context: costs.read_matrix(body, context)[0].board,
         ("sources", "costs"),
+        costs.sources_to_keep_together,
     ),
     "field": Operation(
         requests.FieldRequestSchema,

@@ -25,16 +25,17 @@ LEAST_STATES_EACH = 500
 _FOR_THE_REPLY = ("snapped", "start_yaw", "goal_yaw")  # fields of a problem that no search reads
 
 
+def can_share(problem: Problem) -> bool:
+    """Whether a search that also answers other problems could answer this one."""
+    if problem.algorithm != "auto" or len(problem.goals) > 1 or "explored" in problem.include:
+        return False
+    return not (problem.via or problem.via_order != "given" or problem.rules.max_breaks or problem.avoid)
+
+
 def groups(problems: Mapping[int, Problem]) -> list[list[int]]:
     """The positions of problems that one search could answer together."""
     grouped: list[list[int]] = []
-    left = {
-        position: problem
-        for position, problem in problems.items()
-        if problem.algorithm == "auto" and len(problem.goals) == 1 and "explored" not in problem.include
-        if not (problem.via or problem.via_order != "given" or problem.rules.max_breaks)
-        if problem.avoid is None
-    }
+    left = {position: problem for position, problem in problems.items() if can_share(problem)}
     for differing in ("start", "goals"):
         names = [each.name for each in fields(Problem) if each.name not in (differing, *_FOR_THE_REPLY)]
         alike = defaultdict(list)
@@ -55,8 +56,6 @@ def solve_together(
 
     `states_each` is about what a search of its own would take. One search gives up past what all would.
     """
-    if states_each < LEAST_STATES_EACH:
-        return
     first = problems[0]
     with (
         first.prepared() as grid,

@@ -10,7 +10,7 @@ from gridroute.model.errors import GridrouteError
 from gridroute.model.questions import Problem
 from gridroute.model.result import Result
 from gridroute.search.choosing import able_solvers, rules_in_use
-from gridroute.search.solving import check_start, solve_on
+from gridroute.search.solving import check_start_is_free, solve_on
 
 
 class Entry(NamedTuple):
@@ -22,7 +22,7 @@ class Entry(NamedTuple):
 def compare(problem: Problem, algorithms: Sequence[str] | None, budget: Budget) -> list[Entry]:
     """By default, every solver that handles the problem. One that is named but cannot gives its refusal."""
     with problem.prepared() as grid:
-        check_start(problem.start, problem.rules, grid)
+        check_start_is_free(problem, grid)
         able = able_solvers(rules_in_use(problem, grid), problem.rules, grid)
         names = list(dict.fromkeys(algorithms or (solver.name for solver in able)))
         entries = []

@@ -19,8 +19,8 @@ from gridroute.search.run import Run
 from gridroute.search.solvers.solver import Sweep
 from gridroute.search.solving import PRICE_ROUNDING, check_start
 
-# Work in turns of limited length is cut by rows, so it is done by columns only if those are few.
-MOST_COLUMNS_IN_A_TURN = 4
+# A job's matrix can be stored and resumed only by rows. That is worth up to this many times the searches.
+MAX_ROWS_PER_COLUMN = 2
 
 
 class CostTable(NamedTuple):
@@ -90,15 +90,18 @@ def cost_field(question: FieldQuestion, budget: Budget) -> CostField:
         )
 
 
+def is_by_columns(question: Question, rows: int, columns: int, is_job: bool) -> bool:
+    """Each search of a matrix fills a row or, going backward, a column."""
+    return rows > columns * (MAX_ROWS_PER_COLUMN if is_job else 1) and question.rules.clock.night == 0
+
+
 def matrix(question: MatrixQuestion, budget: Budget, threads: int, seconds: float = math.inf) -> CostTable:
     """After `seconds` no further row is begun, so the table may be short."""
     rules = question.rules
     with question.prepared() as grid:
         sources, targets = (grid.indexes(np.array(points)) for points in (question.sources, question.targets))
         is_open, can_end = grid.kinds[sources] == OPEN, rules.can_enter(grid.kinds[targets])
-        few = len(sources) if seconds == math.inf else min(len(sources), MOST_COLUMNS_IN_A_TURN + 1)
-        # Each search fills a row or, going backward, a column: whichever needs fewer searches.
-        is_backward = len(targets) < few and rules.clock.night == 0
+        is_backward = is_by_columns(question, len(sources), len(targets), is_job=seconds < math.inf)
         trip, in_use = Trip((), (), question.start_heading, wants_all=True), rules_in_use(question, grid)
         budget.reserve(8 * len(sources) * len(targets))
         costs = lines = np.full((len(sources), len(targets)), np.nan)

@@ -44,7 +44,7 @@ def check_start(start: Point, rules: Rules, grid: Grid, may_snap: bool = True) -
         raise GridrouteError.at("/start", "start-blocked", f"The start {list(start)} {why}. {advice}.")
 
 
-def _check_start_is_free(problem: Problem, grid: Grid) -> None:
+def check_start_is_free(problem: Problem, grid: Grid) -> None:
     check_start(problem.start, problem.rules, grid)
     if problem.avoid is not None:
         for _, what in problem.avoid.collisions(np.array([grid.index(problem.start)])):
@@ -56,7 +56,7 @@ def check(question: Problem | FieldQuestion) -> None:
     with question.prepared() as grid:
         if isinstance(question, Problem):
             choose(question, grid)
-            _check_start_is_free(question, grid)
+            check_start_is_free(question, grid)
         elif question.start is not None:
             check_start(question.start, question.rules, grid)
 
@@ -120,7 +120,7 @@ def to_nearest(problem: Problem, grid: Grid, budget: Budget) -> Problem:
 def solve_on(problem: Problem, grid: Grid, budget: Budget) -> Result:
     """`grid` is the problem's board, prepared."""
     solver = choose(problem, grid)
-    _check_start_is_free(problem, grid)
+    check_start_is_free(problem, grid)
     budget.check()
     goals = _can_enter(problem, grid, problem.goals)
     if problem.avoid is not None:
