@@ -39,7 +39,7 @@ def read_every_way(parser, data):
     files = [File("map", data), File(*ROS_PICTURE)] if parser == "ros" else [File("map", data)]
     for options in OPTIONS[parser]:
         try:
-            board, _, warnings, _ = read_upload(files, ReadOptions(**options), LIMITS)
+            board, _, warnings = read_upload(files, ReadOptions(**options), LIMITS)
         except GridrouteError as error:
             assert error.status in (413, 422)
             assert len(orjson.dumps(error.to_problem())) < 20_000
