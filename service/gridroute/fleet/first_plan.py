@@ -6,8 +6,9 @@ import numpy as np
 
 from gridroute.fleet.alone import Fleet, Paths
 from gridroute.fleet.one_by_one import one_by_one
+from gridroute.model.budget import checkpoint
 from gridroute.model.cells import Array
-from gridroute.search.kernels.fleet import chance, lacam
+from gridroute.search.kernels.fleet import lacam, rng
 from gridroute.search.kernels.fleet.lacam import DEPTH, NODE, NODES, Tree
 from gridroute.search.kernels.fleet.pibt import CHOICE, Crowd
 from gridroute.search.kernels.queues import NO_ENTRY
@@ -21,7 +22,7 @@ NODES_PER_HOP, LEAST_NODES, GROWTH = 4, 1024, 4
 # After each search that gives up, the agents are planned one by one, with a share of as much work.
 LACAM_STATES_PER_OTHER = 4
 TRIES_PER_NODE = 16
-MOST_TREE_BYTES = 1 << 28
+MAX_TREE_BYTES = 1 << 28
 SUSPECTS, LARGEST_KNOT = 2, 4
 
 
@@ -32,7 +33,7 @@ class NoPlanError(Exception):
 def _new_tree(run: Run, fleet: Fleet, nodes: int) -> Tree:
     agents = len(fleet.starts)
     node_bytes = 8 * agents + NODE.itemsize + 4 * (TRIES_PER_NODE + 2)
-    nodes = max(min(nodes, min(MOST_TREE_BYTES, run.bytes_left // 2) // node_bytes), first_nodes(fleet))
+    nodes = max(min(nodes, min(MAX_TREE_BYTES, run.bytes_left // 2) // node_bytes), first_nodes(fleet))
     cells, orders = run.empty((nodes, agents), np.int32), run.empty((nodes, agents), np.int32)
     chains, stack = run.empty(1 << nodes.bit_length(), np.int32), run.empty(TRIES_PER_NODE * nodes, np.int32)
     tree = Tree(cells, orders, run.empty(nodes, NODE), chains, stack, np.ones(2, np.int64))
@@ -46,9 +47,8 @@ def _new_crowd(run: Run, fleet: Fleet, distances: Array, seed: int, minds_turns:
     by_cell[:] = NOBODY
     last_moves = np.zeros(len(distances) if minds_turns else 0, np.int32)
     choices = run.empty(len(distances), CHOICE)
-    return Crowd(
-        run.ground(fleet.rules), distances, last_moves, standing, claimed, choices, chance.seeded(seed)
-    )
+    ground, lookahead = run.ground(fleet.rules), np.zeros(1, np.int64)
+    return Crowd(ground, distances, last_moves, standing, claimed, choices, lookahead, rng.seeded(seed))
 
 
 def _paths(tree: Tree, goals: Array) -> Paths:
@@ -56,6 +56,8 @@ def _paths(tree: Tree, goals: Array) -> Paths:
     numbers, parents = [int(tree.counts[NODES]) - 1], tree.nodes["parent"]
     while numbers[-1]:
         numbers.append(int(parents[numbers[-1]]))
+        if len(numbers) % LONGEST_SLICE == 0:
+            checkpoint()
     cells = np.ascontiguousarray(tree.cells[numbers[::-1]].T)
     lengths = ((cells != goals[:, np.newaxis]) * np.arange(2, len(numbers) + 2, dtype=np.int32)).max(axis=1)
     return [path[: max(length, 1)] for path, length in zip(cells, lengths.tolist(), strict=True)]

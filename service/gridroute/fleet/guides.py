@@ -48,7 +48,8 @@ def _empty_floor(run: Run, fleet: Fleet) -> Flows:
     for heading in range(0, 8, 2):
         tolls[:, heading >> 1] = np.roll(prices, -offset_of(heading, grid.width))
     queue, queued = empty_buckets(run, ring, 4 * run.cells, 0.0, 1.0), run.empty(4 * run.cells, np.int32)
-    return Flows(run.ground(fleet.rules), run.ground(fleet.rules, True), prices, flows, tolls, queue, queued)
+    forward, backward = run.ground(fleet.rules), run.ground(fleet.rules, True)
+    return Flows(forward, backward, prices, flows, tolls, queue, queued, np.zeros(1, np.int64))
 
 
 def by_traffic(run: Run, fleet: Fleet) -> Array:
@@ -60,6 +61,6 @@ def by_traffic(run: Run, fleet: Fleet) -> Array:
         for agent in np.tile(np.argsort(-fleet.lone_hops, kind="stable"), PASSES):
             run.budget.check()
             ends = fleet.starts[agent], fleet.goals[agent]
-            count = run.call(reroute, traffic, run.stats, routes[agent], *ends, guides[agent], new)
-            routes[agent] = new[:count].copy()
+            run.drive(reroute, traffic, None, routes[agent], *ends, guides[agent], new)
+            routes[agent] = new[: run.answer].copy()
     return guides

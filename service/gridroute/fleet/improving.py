@@ -9,16 +9,18 @@ from gridroute.search.run import Run
 LEAST_IDLE_ROUNDS, IDLE_ROUNDS_PER_AGENT = 200, 100
 # A cheaper path may take longer than any in the plan: up to twice as long, and this much more.
 SPARE_TICKS = 64
-AGENTS_PER_CHECK = 256
+# To reserve one path can move an interval for every point in the plan, so a large plan goes in smaller steps.
+AGENTS_PER_CHECK, INTERVALS_PER_CHECK = 256, 1 << 24
 
 
 class Improver(Replanner):
     def __init__(self, run: Run, fleet: Fleet, plan: Paths, seed: int) -> None:
         super().__init__(run, fleet, plan, 2 * max(map(len, plan)) + SPARE_TICKS, seed)
         self._most_idle = LEAST_IDLE_ROUNDS + IDLE_ROUNDS_PER_AGENT * len(plan)
-        for first in range(0, len(plan), AGENTS_PER_CHECK):
+        step = min(AGENTS_PER_CHECK, 1 + INTERVALS_PER_CHECK // sum(map(len, plan)))
+        for first in range(0, len(plan), step):
             run.budget.check()
-            run.call(lns.load, self.lns, first, min(first + AGENTS_PER_CHECK, len(plan)))
+            run.call(lns.load, self.lns, first, min(first + step, len(plan)))
 
     def improve(self, enough: float) -> None:
         """Until it costs `enough` or less, or no longer improves. It may be interrupted at any check."""

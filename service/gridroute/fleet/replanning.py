@@ -13,7 +13,7 @@ from gridroute.search.core.search import scale_on, timed
 from gridroute.search.core.timetable import empty_table
 from gridroute.search.core.trip import Trip
 from gridroute.search.kernels.best_first import Parts
-from gridroute.search.kernels.fleet import chance, lns, neighbourhoods
+from gridroute.search.kernels.fleet import lns, neighbourhoods, rng
 from gridroute.search.kernels.fleet.lns import Lns
 from gridroute.search.kernels.fleet.neighbourhoods import KINDS, STRATEGY, Floor
 from gridroute.search.kernels.heuristics import Tabled
@@ -25,6 +25,7 @@ from gridroute.search.run import LONGEST_SLICE, Run
 GROUP_SIZES = (2, 4, 8, 16)
 # A round is given up past this many states, so that the clock is looked at often enough.
 STATES_PER_ROUND, STATES_PER_SLICE = 2 * LONGEST_SLICE, LONGEST_SLICE // 8
+MAX_STATES_PER_ROUND = 4 * STATES_PER_ROUND  # however long the paths are
 INTERVALS_PER_POINT, SPARE_INTERVALS = 6, 4096
 # The tables of costs have 24 bits, so estimates within this ratio are a tie.
 TABLE_ROUNDING = 1 + 2.0**-22
@@ -63,12 +64,12 @@ class Replanner:
         self._run, self._paths = run, _empty_paths(run, len(plan), horizon)
         for agent, path in enumerate(plan):
             self._paths.cells[agent, : len(path)], self._paths.lengths[agent] = path, len(path)
-        states = max(STATES_PER_ROUND, 4 * horizon)
+        states = min(max(STATES_PER_ROUND, 4 * horizon), MAX_STATES_PER_ROUND)
         labels = 1 << (min(states, 4 * run.cells * horizon) + 4 * horizon).bit_length()
         parts = _parts(run, fleet, int(self._paths.lengths.sum()), horizon, labels)
         assert isinstance(parts.policy, Avoiding)
         floor = Floor(
-            parts.ground, parts.policy.table, self._paths, fleet.hops, fleet.lone_costs, chance.seeded(seed)
+            parts.ground, parts.policy.table, self._paths, fleet.hops, fleet.lone_costs, rng.seeded(seed)
         )
         # Each strategy begins as if it had gained well, so that all are tried.
         sizes = [(KINDS[0], 1), *((kind, size) for kind in KINDS for size in GROUP_SIZES)]

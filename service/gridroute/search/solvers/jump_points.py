@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridroute.model.budget import reserve
 from gridroute.model.cells import Array
 from gridroute.model.grid import Grid
 from gridroute.model.questions import Problem
@@ -31,10 +32,12 @@ class _Packed(NamedTuple):
     def make(self, grid: Grid) -> Array:
         if self.is_transposed:
             rows = grid.derived(_Packed(False))
+            reserve(8 * grid.width * (3 + len(rows) // 64))
             cols = np.zeros((grid.width, 3 + len(rows) // 64), np.uint64)
             call(bits.transpose, rows, cols, np.empty(64, np.uint64))
             return cols
         packed = np.packbits(grid.kinds.reshape(-1, grid.width), axis=1, bitorder="little")
+        reserve(8 * len(packed) * (3 + grid.width // 64))  # on a narrow board, many times its own size
         rows = np.zeros((len(packed), 3 + grid.width // 64), np.uint64)
         rows.view(np.uint8)[:, 8 : 8 + packed.shape[1]] = packed
         return rows

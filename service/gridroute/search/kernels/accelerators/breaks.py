@@ -1,4 +1,4 @@
-"""A* over ticks with a budget of breaks, keeping one byte of dominance a cell."""
+"""A* over ticks with a limit on breaks, keeping one byte of dominance a cell."""
 
 from typing import NamedTuple
 
@@ -70,8 +70,9 @@ def search(
     goal_row, goal_col = locate(course.goal, width)
     start_row, start_col = locate(course.start, width)
     straight_line = abs(goal_row - start_row) + abs(goal_col - start_col)
+    priority, pause_at = 0, stacks.priority_to_pause_at(queue)
     while not stacks.is_empty(queue):
-        if must_pause(stats):
+        if must_pause(stats) or priority > pause_at:
             return PAUSED
         if not stacks.has_room(queue, 4):
             return FULL

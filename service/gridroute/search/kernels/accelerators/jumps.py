@@ -41,7 +41,9 @@ from gridroute.search.kernels.stats import (
 
 # A diagonal goes back on the queue after this many cells, so that open ground is not scanned to its edge.
 LONGEST_DIAGONAL = 24
-MOST_SUCCESSORS = 4 * (2 * LONGEST_DIAGONAL + 2)
+MAX_SUCCESSORS = 4 * (2 * LONGEST_DIAGONAL + 2)
+# One expansion may scan a hundred lines from end to end. So the longer they are, the fewer go between pauses.
+LINE_CELLS_PER_SLICE = 1 << 24
 
 
 class Frontier(NamedTuple):
@@ -114,10 +116,10 @@ def _headings_from(course: Course, cell: int, heading: int) -> int:
     onward = 1 << heading
     if heading & 1:
         return onward | 1 << (heading - 1) | 1 << ((heading + 1) & 7)
-    for swing in (1, -1):
+    for side in (1, -1):
         # An opening at the side could not have been reached diagonally.
-        if course.kinds[unsigned(cell + offset_of((heading + 3 * swing) & 7, course.width))] != OPEN:
-            onward |= 1 << ((heading + swing) & 7) | 1 << ((heading + 2 * swing) & 7)
+        if course.kinds[unsigned(cell + offset_of((heading + 3 * side) & 7, course.width))] != OPEN:
+            onward |= 1 << ((heading + side) & 7) | 1 << ((heading + 2 * side) & 7)
     return onward
 
 
@@ -150,10 +152,12 @@ def search(frontier: Frontier, stats: Stats, scan: Scan) -> int:
     if frontier.used[0] == 0:
         row, col = locate(course.start, course.width)
         _offer(frontier, scan, NO_LABEL, row, col, FREE, 0.0)
+    pops_left = 1 + LINE_CELLS_PER_SLICE // (len(scan.rows) + len(scan.cols))
     while frontier.queue.counts[LENGTH]:
-        if must_pause(stats):
+        if must_pause(stats) or pops_left == 0:
             return PAUSED
-        if len(frontier.labels) - frontier.used[0] < MOST_SUCCESSORS:
+        pops_left -= 1
+        if len(frontier.labels) - frontier.used[0] < MAX_SUCCESSORS:
             return FULL
         floor, current = queues.pop(frontier.queue)
         # A bucket is not sorted, so a route to the goal is the cheapest only once nothing queued can beat it.

@@ -105,7 +105,7 @@ def search(
     stats: Stats,
     course: Course,
     clock: Clock,
-    budget: int,
+    max_breaks: int,
     relaxation: Relaxation,
     settled: Array,
     planes: Array,
@@ -118,10 +118,11 @@ def search(
     goal_row, goal_col = locate(course.goal, width)
     row, col = locate(course.start, width)
     at_start = _ticks_left(
-        course, relaxation, course.start, abs(goal_row - row) + abs(goal_col - col), budget
+        course, relaxation, course.start, abs(goal_row - row) + abs(goal_col - col), max_breaks
     )
+    priority, pause_at = 0, stacks.priority_to_pause_at(queue)
     while not stacks.is_empty(queue):
-        if must_pause(stats):
+        if must_pause(stats) or priority > pause_at:
             return PAUSED
         if not stacks.has_room(queue, 4):
             return FULL
@@ -140,15 +141,15 @@ def search(
         tick = (
             at_start
             + priority
-            - _ticks_left(course, relaxation, cell, abs(rows_left) + abs(cols_left), budget - made)
+            - _ticks_left(course, relaxation, cell, abs(rows_left) + abs(cols_left), max_breaks - made)
         )
         for side in range(4):
             beside = cell + offset_of(2 * side, width)
             kind = kinds[beside]
-            if kind == SOLID or made + kind > budget or _is_settled(settled, beside, made + kind):
+            if kind == SOLID or made + kind > max_breaks or _is_settled(settled, beside, made + kind):
                 continue
             arrival = tick + 1 + (ticks_until_day(clock, tick) if kind == WALL else 0)
             distance = abs(rows_left - ROW_STEP[2 * side]) + abs(cols_left - COL_STEP[2 * side])
-            left = _ticks_left(course, relaxation, beside, distance, budget - made - kind)
+            left = _ticks_left(course, relaxation, beside, distance, max_breaks - made - kind)
             stacks.push(queue, arrival + left - at_start, beside << 10 | (made + kind) << 2 | side)
     return EXHAUSTED

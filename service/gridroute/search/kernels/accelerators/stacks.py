@@ -15,6 +15,8 @@ from gridroute.search.kernels.compiler import (
 )
 
 CHUNK = 64
+# A pop passes over every empty stack on its way, so a search pauses once its priority has risen this much.
+MAX_RISE_PER_SLICE = 1 << 24
 # Positions in Stacks.state
 PRIORITY, FREE_CHUNK, FRESH_CHUNK, CHUNKS_HELD = range(4)
 
@@ -64,6 +66,11 @@ def push(queue: Stacks, priority: int, entry: int) -> None:
 @inline
 def is_empty(queue: Stacks) -> bool:
     return bool(queue.state[CHUNKS_HELD] == 0)
+
+
+@inline
+def priority_to_pause_at(queue: Stacks) -> int:
+    return int(queue.state[PRIORITY] + MAX_RISE_PER_SLICE)
 
 
 @inline

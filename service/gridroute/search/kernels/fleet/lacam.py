@@ -12,11 +12,20 @@ import numpy as np
 
 from gridroute.model.cells import Array
 from gridroute.search.kernels.compiler import inline, kernel, trailing_zeros, unsigned
-from gridroute.search.kernels.fleet.pibt import Crowd, claim, move, options_of
+from gridroute.search.kernels.fleet.pibt import LOOKAHEAD_PER_TICK, Crowd, claim, move, options_of
 from gridroute.search.kernels.moves import offset_of
 from gridroute.search.kernels.queues import NO_ENTRY
 from gridroute.search.kernels.reservations import NOBODY, NOWHERE
-from gridroute.search.kernels.stats import EXHAUSTED, EXPANDED, FOUND, FULL, PAUSED, Stats, must_pause
+from gridroute.search.kernels.stats import (
+    EXHAUSTED,
+    EXPANDED,
+    FOUND,
+    FULL,
+    PAUSE_AT,
+    PAUSED,
+    Stats,
+    must_pause,
+)
 
 # The next try fixes the moves of the first `fixed` agents, by the digits of `combination`.
 NODE = np.dtype([(name, np.int64) for name in ("parent", "next", "fixed", "combination")])
@@ -116,7 +125,10 @@ def search(tree: Tree, stats: Stats, crowd: Crowd, goals: Array) -> int:
             counts[DEPTH] -= 1
             continue
         stats.counts[EXPANDED] += len(goals)
-        if not _successor(crowd, tree, parent, tree.cells[new]):
+        crowd.lookahead[0] = LOOKAHEAD_PER_TICK
+        is_possible = _successor(crowd, tree, parent, tree.cells[new])
+        stats.counts[PAUSE_AT] -= LOOKAHEAD_PER_TICK - crowd.lookahead[0]  # it is work, though no state
+        if not is_possible:
             continue
         # To go back to a node that is known, and try it anew, gives much shorter plans than to go on.
         known = _known_as(tree, new)

@@ -25,6 +25,7 @@ from gridroute.search.kernels.stats import EXPANDED, FULL, PAUSE_AT, PAUSED, Sta
 IDLE_ROUNDS, IS_FULL, PLACED = range(3)
 # Setting up an agent's search takes about as long as this many states.
 STATES_PER_SET_UP = 50
+TICKS_PER_STATE = 4
 
 
 class Lns(NamedTuple):
@@ -132,13 +133,15 @@ def improve(lns: Lns, stats: Stats) -> int:
     """The plan is whole after each round. FULL means that the reservation table has run out of room."""
     counts = lns.round_stats.counts
     while not must_pause(stats):
-        strategy = lns.strategies[pick_strategy(lns.strategies, lns.floor.chance)]
+        strategy = lns.strategies[pick_strategy(lns.strategies, lns.floor.rng)]
         size = choose(lns.floor, strategy.kind, lns.group[: strategy.size])
         begin_round(lns, size)
         gain = _try_group(lns, lns.group[:size])
         strategy.gain = strategy.gain * MEMORY + gain
         strategy.work = strategy.work * MEMORY + counts[EXPANDED]
         stats.counts[EXPANDED] += counts[EXPANDED]
+        for agent in lns.group[:size]:  # walking along paths and reserving them is work, though no state
+            stats.counts[PAUSE_AT] -= lns.floor.paths.lengths[agent] // TICKS_PER_STATE
         lns.counts[IDLE_ROUNDS] = 0 if gain else lns.counts[IDLE_ROUNDS] + 1
         if lns.counts[IS_FULL]:
             return FULL

@@ -6,7 +6,7 @@ import numpy as np
 
 from gridroute.model.cells import Array
 from gridroute.search.kernels.compiler import inline, trailing_zeros
-from gridroute.search.kernels.fleet.chance import below
+from gridroute.search.kernels.fleet.rng import below
 from gridroute.search.kernels.moves import Ground, legal_moves, offset_of
 from gridroute.search.kernels.reservations import NOBODY, Reservations, occupant
 
@@ -15,7 +15,7 @@ ON_THE_WAY, AT_THE_GOAL, AT_RANDOM = KINDS = range(3)
 # A way to choose, with what it has lately gained and the work that this took.
 STRATEGY = np.dtype([("kind", np.int64), ("size", np.int64), ("gain", np.float64), ("work", np.float64)])
 MEMORY = 0.98
-MOST_WALKS, ROUNDS_PER_BLIND_PICK = 10, 20
+MAX_WALKS, LONGEST_WALK, ROUNDS_PER_BLIND_PICK = 10, 1 << 14, 20
 
 
 class Paths(NamedTuple):
@@ -30,17 +30,17 @@ class Floor(NamedTuple):
     paths: Paths
     hops: Array
     lone_costs: Array
-    chance: Array
+    rng: Array
 
 
 @inline
-def pick_strategy(strategies: Array, chance: Array) -> int:
+def pick_strategy(strategies: Array, rng: Array) -> int:
     """Mostly those that have gained the most for their work, but now and then any."""
-    picked, total = below(chance, len(strategies)), 0.0
-    for number in range(len(strategies) if below(chance, ROUNDS_PER_BLIND_PICK) else 0):
+    picked, total = below(rng, len(strategies)), 0.0
+    for number in range(len(strategies) if below(rng, ROUNDS_PER_BLIND_PICK) else 0):
         merit = (strategies[number].gain / strategies[number].work) ** 2
         total += merit
-        if below(chance, 1 << 30) * total < merit * (1 << 30):
+        if below(rng, 1 << 30) * total < merit * (1 << 30):
             picked = number
     return picked
 
@@ -62,7 +62,7 @@ def _delayed_agent(floor: Floor) -> int:
     """The more delayed of two that are drawn from those with a delay."""
     best, longest, draws = 0, 0.0, 0
     for _ in range(2 * len(floor.lone_costs)):
-        agent = below(floor.chance, len(floor.lone_costs))
+        agent = below(floor.rng, len(floor.lone_costs))
         delay = floor.paths.costs[agent] - floor.lone_costs[agent]
         if delay >= longest:
             best, longest = agent, delay
@@ -75,16 +75,16 @@ def _delayed_agent(floor: Floor) -> int:
 @inline
 def _walk(floor: Floor, agent: int, group: Array, size: int) -> int:
     """Set off at random from the agent's path, straight for its goal, and add all that it would run into."""
-    hops, tick = floor.hops[agent], below(floor.chance, floor.paths.lengths[agent])
-    cell = floor.paths.cells[agent, tick] + 0
-    while hops[cell] and size < len(group):
+    hops, tick = floor.hops[agent], below(floor.rng, floor.paths.lengths[agent])
+    cell, last_tick = floor.paths.cells[agent, tick] + 0, tick + LONGEST_WALK
+    while hops[cell] and size < len(group) and tick < last_tick:
         moves, step, count = legal_moves(floor.ground, cell, False), cell, 0
         while moves:
             target = cell + offset_of(trailing_zeros(moves), floor.ground.width)
             moves &= moves - 1
             if hops[target] < hops[cell]:
                 count += 1
-                step = target if below(floor.chance, count) == 0 else step
+                step = target if below(floor.rng, count) == 0 else step
         size = _join(group, size, occupant(floor.table, step, tick + 1))
         facing = occupant(floor.table, step, tick)
         if facing == occupant(floor.table, cell, tick + 1):
@@ -110,11 +110,11 @@ def choose(floor: Floor, kind: int, group: Array) -> int:
     if kind == AT_THE_GOAL:
         size = _late_at_goal(floor, group[0] + 0, group, size)
     for _ in range(2 * len(group) if kind == AT_RANDOM else 0):
-        size = _join(group, size, below(floor.chance, len(floor.lone_costs)))
-    for _ in range(MOST_WALKS):
-        size = _walk(floor, group[below(floor.chance, size)] + 0, group, size)
+        size = _join(group, size, below(floor.rng, len(floor.lone_costs)))
+    for _ in range(MAX_WALKS):
+        size = _walk(floor, group[below(floor.rng, size)] + 0, group, size)
     # Three times in four, the delayed agent keeps the first choice of a route.
-    for place in range(min(below(floor.chance, 4), 1), size):
-        other = place + below(floor.chance, size - place)
+    for place in range(min(below(floor.rng, 4), 1), size):
+        other = place + below(floor.rng, size - place)
         group[place], group[other] = group[other], group[place]
     return size

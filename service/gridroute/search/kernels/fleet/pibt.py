@@ -13,8 +13,8 @@ import numpy as np
 
 from gridroute.model.cells import Array
 from gridroute.search.kernels.compiler import inline, trailing_zeros, unsigned
-from gridroute.search.kernels.fleet.chance import below
 from gridroute.search.kernels.fleet.hops import UNREACHABLE
+from gridroute.search.kernels.fleet.rng import below
 from gridroute.search.kernels.moves import Ground, legal_moves, offset_of
 from gridroute.search.kernels.reservations import NOBODY, NOWHERE
 
@@ -29,6 +29,9 @@ CHOICE = np.dtype(
 _SHUFFLE_BITS = 8
 # A corridor may be a ring, which has no end to find.
 LONGEST_CORRIDOR = 4096
+# A tick cannot pause, so its agents together look along only this many cells of corridor. Those that come
+# later make no swap, which can cost time but never a plan: LaCAM tries every joint move in the end.
+LOOKAHEAD_PER_TICK = 1 << 21
 
 
 class Crowd(NamedTuple):
@@ -38,7 +41,8 @@ class Crowd(NamedTuple):
     standing: Array  # by cell: the agent that is on it now
     claimed: Array  # by cell: the agent that will be on it after this tick
     choices: Array  # a stack, in which each agent is pushed by the one below it
-    chance: Array
+    lookahead: Array  # one number: what is left of LOOKAHEAD_PER_TICK
+    rng: Array
 
 
 @inline
@@ -63,9 +67,12 @@ def _ways_on(crowd: Crowd, cell: int, behind: int) -> tuple[int, int]:
 def _must_swap(crowd: Crowd, pusher: int, pushed: int, behind: int, ahead: int) -> bool:
     """Whether `pushed`, on `ahead`, could not step aside before it had to come back past `pusher`."""
     own, other = crowd.distances[pusher], crowd.distances[pushed]
+    if own[ahead] < other[ahead] < other[behind]:  # a convoy: the one in front is going farther the same way
+        return False
     while own[ahead] < own[behind]:
         ways, onward = _ways_on(crowd, ahead, behind)
-        if ways > 1:
+        crowd.lookahead[0] -= 1
+        if ways > 1 or crowd.lookahead[0] < 0:
             return False
         if ways == 0:
             break
@@ -76,8 +83,9 @@ def _must_swap(crowd: Crowd, pusher: int, pushed: int, behind: int, ahead: int) 
 @inline
 def _can_back_out(crowd: Crowd, cell: int, facing: int) -> bool:
     """Whether the way from `cell`, away from `facing`, comes to a junction."""
-    for _ in range(LONGEST_CORRIDOR):
+    for _ in range(min(LONGEST_CORRIDOR, crowd.lookahead[0])):
         ways, onward = _ways_on(crowd, cell, facing)
+        crowd.lookahead[0] -= 1
         if ways != 1:
             return ways > 1
         facing, cell = cell, onward
@@ -133,7 +141,7 @@ def _begin_choice(crowd: Crowd, depth: int, agent: int, now: Array, after: Array
         # The nearest cell is best; of equals the one least in the way, then the one straight on, then any.
         turns = len(crowd.last_moves) > 0 and target - cell != crowd.last_moves[agent]
         key = 2 * (8 * crowd.distances[agent, target] + _hindrance(crowd, cell, target)) + turns
-        key, place = (key << _SHUFFLE_BITS) + below(crowd.chance, 1 << _SHUFFLE_BITS), count
+        key, place = (key << _SHUFFLE_BITS) + below(crowd.rng, 1 << _SHUFFLE_BITS), count
         while place and keys[place - 1] > key:
             cells[place], keys[place], place = cells[place - 1], keys[place - 1], place - 1
         cells[place], keys[place], count = target, key, count + 1

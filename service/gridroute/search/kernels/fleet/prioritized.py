@@ -7,7 +7,6 @@ import numpy as np
 
 from gridroute.model.cells import Array
 from gridroute.search.kernels.compiler import kernel
-from gridroute.search.kernels.fleet.chance import below
 from gridroute.search.kernels.fleet.lns import (
     PLACED,
     Lns,
@@ -17,6 +16,7 @@ from gridroute.search.kernels.fleet.lns import (
     replan,
     reserve_path,
 )
+from gridroute.search.kernels.fleet.rng import below
 from gridroute.search.kernels.stats import EXPANDED, FOUND, FULL, PAUSED, Stats, must_pause
 
 
@@ -32,7 +32,7 @@ def place_all(lns: Lns, stats: Stats, order: Array) -> int:
         has_route = replan(lns, 0, np.inf)
         stats.counts[EXPANDED] += lns.round_stats.counts[EXPANDED]
         if not has_route:
-            new_place = below(lns.floor.chance, max(counts[PLACED], 1))
+            new_place = below(lns.floor.rng, max(counts[PLACED], 1))
             for place in range(counts[PLACED], new_place, -1):
                 order[place] = order[place - 1]
                 release_path(lns, order[place], paths, order[place])

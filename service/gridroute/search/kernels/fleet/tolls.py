@@ -13,7 +13,7 @@ from gridroute.search.kernels.compiler import inline, kernel, trailing_zeros, un
 from gridroute.search.kernels.fleet.hops import UNREACHABLE
 from gridroute.search.kernels.moves import Ground, legal_moves, offset_of
 from gridroute.search.kernels.queues import BUCKET, LENGTH, Buckets
-from gridroute.search.kernels.stats import EXPANDED, Stats
+from gridroute.search.kernels.stats import ANSWER, EXPANDED, FOUND, PAUSED, Stats, must_pause
 
 # Whole numbers, in which a move onto a cell of the least weight costs STEP.
 STEP, HEAD_ON, GREATEST_TOLL = 8, 32, 1000
@@ -28,6 +28,7 @@ class Flows(NamedTuple):
     tolls: Array  # the same: the whole price of that move
     queue: Buckets
     queued: Array  # by entry: its cell
+    entries: Array  # one number: how many have been made
 
 
 @inline
@@ -48,14 +49,18 @@ def _add_flow(traffic: Flows, moves: Array, agents: int) -> None:
 
 
 @inline
-def _fill(traffic: Flows, stats: Stats, goal: int, distances: Array) -> None:
-    """Dijkstra's search, back from the goal."""
-    queue, queued = traffic.queue, traffic.queued
+def _begin_fill(traffic: Flows, goal: int, distances: Array) -> None:
     for cell in range(len(distances)):
         distances[unsigned(cell)] = UNREACHABLE
-    distances[goal], queued[0], queue.counts[BUCKET], entries = 0, goal, 0, 1
-    queues.push(queue, 0.0, 0, 0)
-    while queue.counts[LENGTH]:
+    distances[goal], traffic.queued[0], traffic.queue.counts[BUCKET], traffic.entries[0] = 0, goal, 0, 1
+    queues.push(traffic.queue, 0.0, 0, 0)
+
+
+@inline
+def _fill(traffic: Flows, stats: Stats, distances: Array) -> None:
+    """A slice of Dijkstra's search, back from the goal."""
+    queue, queued, entries = traffic.queue, traffic.queued, traffic.entries[0]
+    while queue.counts[LENGTH] and not must_pause(stats):
         distance, entry = queues.pop(queue)
         cell = queued[unsigned(entry)] + 0
         if distance > distances[unsigned(cell)]:
@@ -71,18 +76,23 @@ def _fill(traffic: Flows, stats: Stats, goal: int, distances: Array) -> None:
                 distances[unsigned(source)], queued[unsigned(entries)] = further, source
                 queues.push(queue, further, entries, 0)
                 entries += 1
+    traffic.entries[0] = entries
 
 
 @kernel
 def reroute(
     traffic: Flows, stats: Stats, old: Array, start: int, goal: int, distances: Array, new: Array
 ) -> int:
-    """Move one agent's flow from its `old` moves to the cheapest, and give how many those are.
+    """Move one agent's flow from its `old` moves to the cheapest. The answer is how many those are.
 
     A move is 8 * cell + heading.
     """
-    _add_flow(traffic, old, -1)
-    _fill(traffic, stats, goal, distances)
+    if traffic.queue.counts[LENGTH] == 0:
+        _add_flow(traffic, old, -1)
+        _begin_fill(traffic, goal, distances)
+    _fill(traffic, stats, distances)
+    if traffic.queue.counts[LENGTH]:
+        return PAUSED
     cell, count = start, 0
     while cell != goal:
         moves = legal_moves(traffic.forward, cell, False)
@@ -95,4 +105,5 @@ def reroute(
                 new[count] = 8 * cell + heading
         cell, count = cell + offset_of(new[count] & 7, traffic.forward.width), count + 1
     _add_flow(traffic, new[:count], 1)
-    return count
+    stats.counts[ANSWER] = count
+    return FOUND
