@@ -9,7 +9,7 @@ import numpy as np
 
 import gridroute
 from gridroute.formats.files import File, ReadOptions, read_files
-from gridroute.formats.scenario import read_scenario
+from gridroute.formats.movingai import read_scenario
 from gridroute.model.board import Board
 from gridroute.model.cells import Array
 from gridroute.model.limits import Limits

@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from gridroute.formats import cell_by_cell, dialect
+from gridroute.formats import dialect, nested
 from gridroute.model.errors import GridrouteError
 from tests.support.maps import inline, joined, read
 
@@ -116,7 +116,7 @@ def test_nested_numbers(seed):
 def test_tables(separator, is_cut_small, monkeypatch):
     if is_cut_small:  # as a very long line is
         monkeypatch.setattr(dialect, "RUN_CHARACTERS", 3)
-        monkeypatch.setattr(cell_by_cell, "BLOCK_CELLS", 2)
+        monkeypatch.setattr(nested, "CELLS_PER_BLOCK", 2)
     for rows, *reading in cases(POOLS[:-2], separator):
         expected = plainly(rows, *reading)
         quoted = [[f'"{cell}"' for cell in row] for row in rows]

@@ -187,8 +187,8 @@ def test_a_legend_that_names_a_brace_or_a_backtick_makes_it_a_cell():
     assert "'?'" in refusal(read, ".{.}\n.?..", legend={"{": "wall", "}": "wall"}).detail
 
 
-def test_a_title_in_an_old_code_page_does_no_harm():
-    assert drawn(read("Café\n0,1,0".encode("cp1252")).board) == [".#."]
+def test_text_in_an_old_code_page_is_refused_and_never_garbled():
+    assert "not UTF-8, from byte 3" in refusal(read, "Café\n0,1,0".encode("cp1252")).detail
 
 
 @pytest.mark.parametrize("position", [0, 1])
@@ -230,7 +230,8 @@ def test_options_fill_in_a_json_body_and_never_overrule_it():
 
 
 def test_moving_ai_letters_are_terrain_and_not_marks():
-    assert drawn(read(maps.movingai([".GSTW@O"])).board) == ["...##@@"]
+    assert drawn(read(maps.movingai([".GSETW@O"])).board) == ["....##@@"]
+    assert drawn(read("width 2\nheight 1\nmap\n.T").board) == [".#"]
     assert read(maps.movingai([".S"]), legend={"S": {"weight": 4}}).board.weights.tolist() == [[1, 4]]
 
 

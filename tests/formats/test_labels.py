@@ -1,5 +1,6 @@
 """What stands around a table's cells: a header, an index, notes and blanks."""
 
+import numpy as np
 import pytest
 
 from tests.support.maps import codes, drawn, read, refusal
@@ -28,15 +29,15 @@ def test_a_header_with_an_empty_corner_means_an_index_too(text, separator):
 
 
 @pytest.mark.parametrize(
-    "text",
-    [
-        ",10,20,30\n2.5,7,3,5\n5,4,8,2",
-        "   0  1  2\n0  7  3  5\n1  4  8  2",
-        '"V1" "V2" "V3"\n"1" 7 3 5\n"2" 4 8 2',
-    ],
+    "text", ["   0  1  2\n0  7  3  5\n1  4  8  2", '"V1" "V2" "V3"\n"1" 7 3 5\n"2" 4 8 2']
 )
-def test_labels_that_could_be_a_row_with_a_cell_missing_are_dropped_with_a_warning(text):
-    assert weights_of(text) == (WEIGHTS, ["labels-dropped"])
+def test_a_header_one_cell_short_above_numbered_rows_means_an_index_too(text):
+    assert weights_of(text) == (WEIGHTS, [])
+
+
+def test_labels_that_could_be_a_row_with_a_cell_missing_wait_for_the_options():
+    text = ",10,20,30\n2.5,7,3,5\n5,4,8,2"
+    assert "`header=true` and `index=true`" in refusal(weights_of, text).detail
     assert weights_of(text, header=True, index=True) == (WEIGHTS, [])
 
 
@@ -46,41 +47,65 @@ def test_a_row_that_only_lacks_its_first_cell_is_refused(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "option"), [("0,1,2\n7,3,5\n4,8,2", "header"), ("A,B,C,D\n0,7,3,5\n1,4,8,2", "index")]
+    ("text", "option", "rows"),
+    [("0,1,2\n7,3,5\n4,8,2", "header", WEIGHTS), ("A,B\n0,7\n1,4\n2,9", "index", [[7], [4], [9]])],
 )
-def test_counting_labels_that_could_not_be_cells_are_dropped(text, option):
-    assert weights_of(text) == (WEIGHTS, [f"{option}-dropped"])
-    assert weights_of(text, **{option: True}) == (WEIGHTS, [])
+def test_counting_labels_that_could_not_be_cells_are_dropped(text, option, rows):
+    assert weights_of(text) == (rows, [f"{option}-dropped"])
+    assert weights_of(text, **{option: True}) == (rows, [])
     assert "weight of 0" in refusal(read, text, cell_values="weights", **{option: False}).detail
 
 
 @pytest.mark.parametrize(
-    ("text", "option", "kept"),
+    ("text", "option", "shapes"),
     [
-        ("1,2,3\n7,3,5\n4,8,2", "header", [[1, 2, 3], *WEIGHTS]),
-        ("1.0 7 3 5\n2.0 4 8 2", "index", [[1, 7, 3, 5], [2, 4, 8, 2]]),
+        ("1,2,3\n7,3,5\n4,8,2", "header", [(3, 3), (2, 3)]),
+        ("1.0 7 3\n2.0 4 8\n3.0 9 9", "index", [(3, 3), (3, 2)]),
+        ("a,b,c\n1,7,3\n2,4,8\n3,9,9", "index", [(3, 3), (3, 2)]),
     ],
 )
-def test_counting_labels_that_could_be_cells_are_kept_until_an_option_says(text, option, kept):
-    assert weights_of(text) == (kept, [f"possible-{option}"])
-    assert weights_of(text, **{option: False}) == (kept, [])
-    assert weights_of(text, **{option: True}) == (WEIGHTS, [])
+def test_counting_labels_that_could_be_cells_wait_for_an_option(text, option, shapes):
+    assert f"`{option}=true`" in refusal(weights_of, text).detail
+    assert [np.shape(weights_of(text, **{option: each})[0]) for each in (False, True)] == shapes
+
+
+def test_a_count_of_two_is_cells_if_it_can_be_and_is_never_dropped_on_a_guess():
+    assert weights_of("1,2\n7,3") == ([[1, 2], [7, 3]], [])
+    assert drawn(read("0,1\n1,1").board) == [".#", "##"]
+    assert "`index=true`" in refusal(weights_of, "0,5\n1,7").detail
+
+
+@pytest.mark.parametrize("name", ["row", "ID", "Unnamed: 0"])
+def test_a_column_that_its_header_calls_an_index_is_one(name):
+    assert weights_of(f"{name},a,b,c\n8,7,3,5\n9,4,8,2") == (WEIGHTS, [])
 
 
 @pytest.mark.parametrize(
-    "text", ["1,2,3\n1,2,3", "1,1\n2,2\n3,3", "1,2,3", "2,3,4\n9,9,9", "1,2,4\n9,9,9", "A,B,C\n1,2,3\n5,5,5"]
+    "text",
+    [
+        "1,2,3\n1,2,3",
+        "1,2,3\n4,5,6",
+        "1,1\n2,2\n3,3",
+        "1,2,3",
+        "2,3,4\n9,9,9",
+        "1,2,4\n9,9,9",
+        "A,B,C\n1,2,3\n5,5,5",
+    ],
 )
 def test_a_slope_is_no_label(text):
     assert weights_of(text)[1] == []
 
 
 def test_a_header_and_an_index_that_both_count_from_the_corner_are_dropped():
-    reading = read("0,1,2,3\n1,1,0,1\n2,0,0,0")
-    assert (drawn(reading.board), codes(reading)) == (["#.#", "..."], ["header-dropped", "index-dropped"])
+    reading = read("0,1,2,3\n1,1,0,1\n2,0,0,0\n3,0,0,1")
+    assert (drawn(reading.board), codes(reading)) == (
+        ["#.#", "...", "..#"],
+        ["header-dropped", "index-dropped"],
+    )
 
 
 def test_a_refusal_says_what_was_dropped_before_the_rows_were_counted():
-    assert "dropped as the header" in refusal(read, "0,1,2\n0,0,7").detail
+    assert "left out" in refusal(read, "0,1,2\n0,0,7").detail
 
 
 def test_both_options_false_keep_the_index_under_names():
@@ -114,17 +139,18 @@ def test_a_line_above_that_could_be_a_row_is_refused_by_its_first_unknown_word(l
 def test_a_title_with_as_many_words_as_a_row_can_be_dropped_by_an_option():
     text = "Costs floor 2\n7 3 5\n4 8 2"
     assert weights_of(text, header=True) == (WEIGHTS, [])
-    assert weights_of(text, header=False, index=False) == (WEIGHTS, ["title-dropped"])
+    assert "as a title, or as a row" in refusal(weights_of, text, header=False, index=False).detail
 
 
 def test_a_first_row_with_a_misspelt_word_of_the_legend_is_no_header():
     legend = {"sand": "open", "rock": "wall", "lava": "solid"}
     assert "'lvaa'" in refusal(read, "sand,rock,lvaa\nsand,sand,rock", legend=legend).detail
+    assert "'lake'" in refusal(read, "lake,hill,wood\nsand,sand,rock", legend=legend).detail
 
 
 @pytest.mark.parametrize(
     ("text", "pointer"),
-    [("Plan\nx,y,Remark\n0,1,new door\n0,0,old", "/board/0/2"), ("id,x,y\nr1,0,1\nr2,0,0", "/board/0/0")],
+    [("Plan\na,b,Remark\n0,1,new door\n0,0,old", "/board/0/2"), ("name,a,b\nr1,0,1\nr2,0,0", "/board/0/0")],
 )
 def test_a_column_of_words_is_blamed_and_not_the_header(text, pointer):
     error = refusal(read, text)
@@ -146,9 +172,10 @@ def test_a_blank_that_the_legend_names_is_a_cell_wherever_it_stands(text, rows, 
     assert drawn(read(text.replace("|", separator), legend={"": "open"}).board) == rows
 
 
-def test_with_blanks_as_cells_labels_are_still_found():
-    reading = read(",0,1,2\n0,,1,\n1,1,,0", legend={"": "solid"})
-    assert (drawn(reading.board), codes(reading)) == (["@#@", "#@."], ["labels-dropped"])
+def test_with_blanks_as_cells_an_empty_corner_waits_for_the_options():
+    text, legend = ",0,1,2\n0,,1,\n1,1,,0", {"": "solid"}
+    assert "empty corner" in refusal(read, text, legend=legend).detail
+    assert drawn(read(text, legend=legend, header=True, index=True).board) == ["@#@", "#@."]
 
 
 def test_options_of_two_formats_cannot_both_hold():
@@ -157,11 +184,16 @@ def test_options_of_two_formats_cannot_both_hold():
 
 @pytest.mark.parametrize("text", ["a,b,c,d\n7,3,5,\n4,8,2,", ",a,b,c,d\n0,7,3,5,\n1,4,8,2,"])
 def test_a_blank_column_that_has_a_header_is_not_dropped_in_silence(text):
-    assert weights_of(text) == (WEIGHTS, ["blanks-dropped"])
+    assert "has a header, but is empty" in refusal(weights_of, text).detail
     assert read(text, cell_values="weights", legend={"": "open"}).board.cols == 4
 
 
-def test_a_list_of_points_is_warned_of():
-    text = "X,Y,cost\n7,3,5\n4,8,2"
-    assert weights_of(text) == (WEIGHTS, ["possible-point-list"])
+@pytest.mark.parametrize("header", ["X,Y,cost", "x,y,z", "cost,col,row", "lon,lat,height"])
+def test_a_list_of_points_is_refused_unless_an_option_says_that_it_is_a_grid(header):
+    text = f"{header}\n7,3,5\n4,8,2"
+    assert "list of points" in refusal(weights_of, text).detail
     assert weights_of(text, header=True) == (WEIGHTS, [])
+
+
+def test_a_sheets_column_letters_are_no_coordinates():
+    assert weights_of(",".join("ABCDEFGHIJ") + "\n" + ",".join("5" * 10)) == ([[5] * 10], [])

@@ -1,5 +1,6 @@
 """Drawings, tables and judges' inputs, as people type and save them."""
 
+import textwrap
 import tracemalloc
 
 import pytest
@@ -93,7 +94,9 @@ def test_decimal_commas_are_read_where_they_cannot_be_separators(text):
         ("1.250,5;2\n1;2", "decimal comma", "thousands mark"),
         ("1.5\n2.5", "a drawing", "a table of one column"),
         (".. #\n....", "an open cell", "a gap between cells"),
-        ("  ..\n  ..", "an open cell", "a gap between cells"),
+        ("  S#\n   G", "an indent", "open cells"),
+        ("2413\n321\n3255", "a drawing", "one column"),
+        ("2.5e+00\n-1.0e+00", "a drawing", "one column"),
         (". . .\n.....", "an open cell", "a gap between cells"),
         ("1,1\n\n1,1", "a stray line", "a row left blank"),
         ("2 2\n1 3\n4 1", "a judge's input of 2 x 2", "a table of 3 x 2"),
@@ -150,7 +153,7 @@ def test_a_fault_is_named_by_its_row_and_column_on_the_board(text, pointer, word
     [
         ("S  \n## \nG  ", ["S..", "##.", "G.."]),
         ("   \n # \n   ", ["...", ".#.", "..."]),
-        ("S # G", ["S.#.G"]),
+        ("S #G", ["S.#G"]),
         ("S #\n  G  \n###\n ", ["S.#", "..G", "###"]),
         ("#### \n#S # \n# G# \n#### \n \n", ["####", "#S.#", "#.G#", "####"]),
         ("####  \n#S    \n####", ["####", "#S..", "####"]),
@@ -160,8 +163,45 @@ def test_without_dots_or_digits_a_space_is_open_unless_it_is_plainly_stray(text,
     assert drawn(inline(text)) == rows
 
 
+@pytest.mark.parametrize("indent", ["  ", "    ", "\t"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "S.#\n#.G",
+        "S . #\n# . G",
+        "010\n001",
+        "0,1,0\n0,0,1",
+        "0\t1\t0\n0\t0\t1",
+        "2 3 1\n010\n001",
+        "2 3\n  #\n## ",
+        "#### \n#S # \n#  G \n#### ",
+        "height 2\nwidth 2\nmap\n.T\n..",
+    ],
+)
+def test_an_indent_on_every_line_changes_nothing(text, indent):
+    indented = textwrap.indent(text, indent)
+    for board in (inline(indented), inline(f"\n{indented}\n{indent}"), read(indented).board):
+        assert drawn(board) == drawn(inline(text))
+
+
+def test_spaces_that_start_every_line_are_cells_if_the_legend_names_them():
+    assert drawn(inline("  S#\n   G", legend={" ": "open"})) == ["..S#", "...G"]
+
+
+@pytest.mark.parametrize(
+    "text", ["12\n3\n45", "cost\r\n12\r\n3\r\n45\r\n", '"12"\n"3"\n"45"', "12,\n3,\n45,\n,"]
+)
+def test_a_table_may_have_one_column(text):
+    assert read(text, cell_values="weights").board.weights.tolist() == [[12], [3], [45]]
+
+
+@pytest.mark.parametrize("text", ["12\n34\n", "2\n12\n34"])
+def test_rows_of_digits_of_one_length_are_no_column(text):
+    assert inline(text, "weights").weights.tolist() == [[1, 2], [3, 4]]
+
+
 def test_a_row_of_spaces_is_never_lost_in_evening_out_the_others():
-    assert "ragged" in refusal(inline, "   \nS #\n  G\n ").detail
+    assert "ragged" in refusal(inline, "   \nS# \n  G\n ").detail
 
 
 def test_a_space_that_the_legend_names_is_a_cell_beside_dots():
@@ -226,15 +266,15 @@ def test_a_long_text_is_refused_before_it_is_split(piece):
 @pytest.mark.parametrize(
     "text", ["# # # #\nS   #  \n#     G", "# # # # \nS   #   \n#     G ", " # # # #\n S   #  \n #     G"]
 )
-def test_a_drawing_with_a_gap_between_its_cells_is_warned_of_until_an_option_says(text):
-    doubted, wide, narrow = read(text), read(text, spaced=False), read(text, spaced=True)
-    assert (codes(doubted), codes(wide), codes(narrow)) == (["possible-gaps"], [], [])
-    assert drawn(doubted.board) == drawn(wide.board) == text.replace(" ", ".").split("\n")
+def test_a_drawing_with_a_gap_between_its_cells_is_refused_until_an_option_says(text):
+    wide, narrow = read(text, spaced=False), read(text, spaced=True)
+    assert "spaced=true" in refusal(read, text).detail
+    assert drawn(wide.board) == text.replace(" ", ".").split("\n")
     assert drawn(narrow.board) == ["####", "S.#.", "#..G"]
 
 
 def test_spaced_lets_dots_digits_and_spaces_all_be_cells():
-    assert codes(read("S .   1\n.   0 G")) == ["possible-gaps"]
+    assert "spaced=true" in refusal(read, "S .   1\n.   0 G").detail
     assert codes(read("0   0   1\n0   1   0")) == []
     assert "spaced=true" in refusal(read, "S .   1\n. 0 0 G").detail
     assert drawn(read("S .   1\n.   0 G", spaced=True).board) == ["S..#", "...G"]
@@ -270,10 +310,10 @@ def test_the_width_may_come_first():
     assert drawn(read("3 2\n010\n001", width_first=True).board) == BOARD
 
 
-def test_a_first_row_that_is_also_the_width_and_height_is_warned_of():
+def test_a_first_row_that_is_also_the_width_and_height_waits_for_an_option():
     text = "2 3\n5 6\n7 8\n9 9"
-    assert codes(read(text, cell_values="weights")) == ["possible-size-line"]
-    assert codes(read(text, cell_values="weights", format="table")) == []
+    assert "width_first=true" in refusal(read, text, cell_values="weights").detail
+    assert read(text, cell_values="weights", format="table").board.rows == 4
     assert read(text, cell_values="weights", width_first=True).board.rows == 3
 
 

@@ -10,7 +10,7 @@ from gridroute.formats.options import OPTIONS
 from tests.support import maps
 from tests.support.needs import ROOT
 
-SPACED = "S   #\n#    \n#   G"
+SPACED, NUMBERED = "S   #\n#    \n#   G", "0,1,2\n0,0,1\n1,0,0"
 
 
 @pytest.mark.parametrize(
@@ -24,6 +24,7 @@ SPACED = "S   #\n#    \n#   G"
         "```\n1,5\n1,1\n```",
         "{1,2},\n{3,4}",
         SPACED,
+        "0,1,2\n5,5,5",
         maps.movingai(["..", "T."]),  # which takes no cell_values
         maps.ascii_grid([[1, 255], [2, 3]], NODATA_value=255),
     ],
@@ -36,7 +37,7 @@ def test_inline_text_and_its_lines_read_as_an_upload_does(client, text):
             "/v1/solve", json={"board": board, "cell_values": "weights", "rules": rules}
         ).json
         if "board_id" not in stored:
-            assert inline == stored
+            assert inline["detail"].startswith(stored["detail"])
             continue
         said = [warning["code"] for warning in inline.pop("warnings", ())]
         assert said == [warning["code"] for warning in stored["warnings"]]
@@ -55,14 +56,19 @@ def test_inline_text_and_its_lines_read_as_an_upload_does(client, text):
     ],
 )
 def test_every_search_warns_of_its_inline_text(client, route, fields):
-    (warning,) = client.post(f"/v1/{route}", json={"board": SPACED, **fields}).json["warnings"]
-    assert warning["code"] == "possible-gaps"
+    (warning,) = client.post(f"/v1/{route}", json={"board": NUMBERED, **fields}).json["warnings"]
+    assert warning["code"] == "header-dropped"
+
+
+def test_an_inline_text_is_told_that_options_are_for_files():
+    assert "Options are for files" in maps.refusal(maps.inline, SPACED).detail
+    assert "Options are for files" not in maps.refusal(maps.inline, "0,x").detail
 
 
 def test_python_warns_at_the_callers_line_even_if_the_request_is_then_refused():
     with pytest.warns(UserWarning) as caught, pytest.raises(gridroute.GridrouteError):
-        gridroute.solve(SPACED, goal=(9, 9))
-    assert [(each.message.code, each.filename) for each in caught] == [("possible-gaps", __file__)]
+        gridroute.solve(NUMBERED, goal=(9, 9))
+    assert [(each.message.code, each.filename) for each in caught] == [("header-dropped", __file__)]
 
 
 def test_rows_of_cells_are_never_doubted():
@@ -74,5 +80,5 @@ def test_the_manual_lists_every_option_and_warning():
     manual = (ROOT / "docs/formats.md").read_text()
     source = "".join(path.read_text() for path in (ROOT / "service/gridroute/formats").rglob("*.py"))
     codes = set(re.findall(r'ReadWarning\(\s*"([a-z-]+)"', source))
-    assert "no-open-cell" in codes
+    assert "header-dropped" in codes
     assert [name for name in (*OPTIONS, *codes) if f"`{name}`" not in manual] == []

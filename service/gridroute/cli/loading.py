@@ -11,8 +11,8 @@ import click
 
 from gridroute.api.board import Board
 from gridroute.cli.wording import with_flags
+from gridroute.formats.movingai import Entry, read_scenario
 from gridroute.formats.reading import GridrouteWarning
-from gridroute.formats.scenario import Entry, read_scenario
 from gridroute.model.errors import quoted
 from gridroute.operations import Context
 from gridroute.render.captions import counted

@@ -7,16 +7,18 @@ import numpy as np
 
 from gridroute.formats.dialect import SAMPLE_CHARACTERS
 from gridroute.formats.meanings import BYTES_PER_BYTE_CELL, BYTES_PER_MEANING, board_of_meanings
-from gridroute.formats.palette import Palette
-from gridroute.formats.reading import Reading, ReadWarning
-from gridroute.formats.refusals import BadCellError, width_of
-from gridroute.formats.titles import WORD
+from gridroute.formats.options import ReadOptions
+from gridroute.formats.palette import WORD, Palette
+from gridroute.formats.refusals import BadCellError, two_ways, width_of
+from gridroute.formats.text import without_blank_ends
 from gridroute.model.bands import bands
 from gridroute.model.board import Board
 from gridroute.model.budget import checkpoint, reserve
+from gridroute.model.cells import OPEN
+from gridroute.model.errors import GridrouteError
 from gridroute.model.limits import Limits
 
-MOST_DOORS = 2
+MAX_DOORS = 2
 SAMPLE_LINES = 64
 _SYMBOL = re.compile(r"\S")
 _OTHER_WAYS_TO_SAY_OPEN = ".0123456789"
@@ -49,39 +51,49 @@ def read_characters(rows: Sequence[str], palette: Palette, limits: Limits, hint:
     raise AssertionError("a symbol with a meaning is missing from the table")
 
 
-def read_drawing(lines: Sequence[str], palette: Palette, spaced: bool | None, limits: Limits) -> Reading:
-    """With `spaced`, every second column is a gap. None leaves that to be told, or warned of."""
+def read_drawing(lines: Sequence[str], palette: Palette, spaced: bool | None, limits: Limits) -> Board:
+    """With `spaced`, every second column is a gap. With None, a drawing that leaves a doubt is refused."""
     if spaced:
         lines = _without_gaps(lines)
     blanks = "".join(blank for blank in " \t" if blank not in palette.legend)
-    used = set(filter("".join(lines).__contains__, _OTHER_WAYS_TO_SAY_OPEN + " \t"))
-    if " " in palette.legend or used.isdisjoint(_OTHER_WAYS_TO_SAY_OPEN) or spaced is not None:
-        return _read_with_open_spaces(_evened(lines, blanks), blanks, palette, spaced, limits)
-    if not used.isdisjoint(" \t"):
+    if spaced is None and not _spaces_are_cells(lines, palette):
         lines = without_blank_ends([line.rstrip(blanks) for line in lines])
-        if any(" " in line for line in lines):
-            _check_is_no_title(lines[0], palette)
-            lines = _unspaced(lines)
-    return Reading(read_characters(lines, palette, limits), "drawing")
-
-
-def _read_with_open_spaces(
-    lines: Sequence[str], blanks: str, palette: Palette, spaced: bool | None, limits: Limits
-) -> Reading:
-    rows = _inside_frame(lines, blanks) or lines
-    looks_spaced = spaced is None and _first_cell_column(rows) is not None
-    remedy = "If those are gaps between cells, set `spaced=true`."
+        return read_characters(_unspaced(lines, palette), palette, limits)
+    lines = _evened(lines, blanks)
+    rows = _inside_frame(lines, blanks, palette) or lines
+    if spaced is None and _first_cell_column(rows) is not None:
+        raise doubtful_gaps()
     hint = " A space is a cell here, so keep those that end a row." if any(" " in row for row in rows) else ""
-    board = read_characters(
-        rows, palette, limits, hint + f" Every second column is blank. {remedy}" * looks_spaced
-    )
-    if not looks_spaced:
-        return Reading(board, "drawing")
-    detail = (
-        f"Every second column is blank, and those spaces were read as cells. {remedy} "
-        "`spaced=false` confirms that they are cells."
-    )
-    return Reading(board, "drawing", (ReadWarning("possible-gaps", detail),))
+    return read_characters(rows, palette, limits, hint)
+
+
+def doubtful_gaps() -> GridrouteError:
+    subject, remedy = "Every second column is blank, which", "Set `spaced=true` for gaps, or `spaced=false`."
+    return two_ways(subject, "a space between every two cells", "open cells", remedy, by_option=True)
+
+
+def dedented(lines: Sequence[str], palette: Palette, options: ReadOptions) -> Sequence[str]:
+    """Without the indent that all the lines share, as when they were pasted from code or a message."""
+    blanks = " " * (" " not in palette.legend) + "\t" * ({"", "\t"}.isdisjoint(palette.legend))
+    if options.spaced is False or not lines[0].startswith(tuple(blanks)):
+        return lines
+    indent = min((len(line) - len(text) for line in lines if (text := line.lstrip(blanks))), default=0)
+    if not indent:
+        return lines
+    rows = without_blank_ends([line[indent:] for line in lines])
+    if lines[0][0] == "\t" or not (options.spaced or _spaces_are_cells(lines, palette)):
+        return rows
+    drawn = without_blank_ends(rows, " ")
+    if _inside_frame(drawn, " ", palette) or _inside_frame([row[::2] for row in drawn], " ", palette):
+        return drawn
+    if indent == 1:  # nobody indents by one space
+        return lines
+    remedy = 'Remove the indent or, if these are cells, name " " in `legend`.'
+    raise two_ways(f"Every line starts with {indent} spaces, which", "an indent", "open cells", remedy)
+
+
+def _spaces_are_cells(lines: Sequence[str], palette: Palette) -> bool:
+    return " " in palette.legend or not any(map("".join(lines).__contains__, _OTHER_WAYS_TO_SAY_OPEN))
 
 
 def _first_cell_column(rows: Sequence[str]) -> int | None:
@@ -93,7 +105,7 @@ def _first_cell_column(rows: Sequence[str]) -> int | None:
 
 
 def has_blanks_among_gaps(lines: Sequence[str]) -> bool:
-    """Whether a table apart by spaces may be a spaced drawing, some of whose cells are spaces too."""
+    """Whether a table separated by spaces may be a spaced drawing, some of whose cells are spaces too."""
     top = [line[:SAMPLE_CHARACTERS].rstrip() for line in lines[:SAMPLE_LINES]]
     layouts = {_SYMBOL.sub("x", line) for line in top}
     return (
@@ -115,23 +127,15 @@ def _without_gaps(lines: Sequence[str]) -> list[str]:
     return [line[first::2] for line in lines]
 
 
-def without_blank_ends(lines: Sequence[str], blanks: str = "") -> Sequence[str]:
-    first, end = 0, len(lines)
-    while first < end and not lines[first].strip(blanks):
-        first += 1
-    while first < end and not lines[end - 1].strip(blanks):
-        end -= 1
-    return lines[first:end]
-
-
-def _inside_frame(lines: Sequence[str], blanks: str) -> list[str] | None:
+def _inside_frame(lines: Sequence[str], blanks: str, palette: Palette) -> list[str] | None:
     """The rows of a drawing that has a wall all round, without the blanks beyond it. None for any other."""
     width = len(lines[0].rstrip(blanks)) if lines else 0
     if min(width, len(lines)) < 3 or any(len(line) < width or line[width:].strip(blanks) for line in lines):
         return None
     rows = [line[:width] for line in lines]
     frame = rows[0] + rows[-1] + "".join(row[0] + row[-1] for row in rows)  # with each corner twice
-    return rows if len(frame) - frame.count("#") <= MOST_DOORS and rows[0][0] == "#" else None
+    walls = {"#", "@", *(symbol for symbol, cell in palette.legend.items() if cell.kind != OPEN)}
+    return rows if rows[0][0] in walls and sum(cell not in walls for cell in frame) <= MAX_DOORS else None
 
 
 def _evened(lines: Sequence[str], blanks: str) -> Sequence[str]:
@@ -151,17 +155,15 @@ def _evened(lines: Sequence[str], blanks: str) -> Sequence[str]:
     return lines
 
 
-def _check_is_no_title(first_row: str, palette: Palette) -> None:
-    """Words hold spaces too, and to blame those would mislead."""
-    if (word := WORD.search(first_row)) and not palette.knows(word[0][0]):
+def _unspaced(rows: Sequence[str], palette: Palette) -> Sequence[str]:
+    """`. . #` as `..#`."""
+    if not any(" " in row for row in rows):
+        return rows
+    if (word := WORD.search(rows[0])) and not palette.knows(word[0][0]):  # to blame its spaces would mislead
         raise BadCellError(
             f"unknown symbol {word[0][0]!r}. Name it in `legend` or, if this line is a title, remove it: "
             "only a table may have one."
         ).at(0, word.start())
-
-
-def _unspaced(rows: Sequence[str]) -> list[str]:
-    """`. . #` as `..#`."""
     if all(" " not in row[::2] and not row[1::2].strip(" ") for row in rows):
         return [row[::2] for row in rows]
     odd_ones = (row for row, line in enumerate(rows) if " " in line[::2] or line[1::2].strip(" "))

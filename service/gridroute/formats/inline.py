@@ -5,15 +5,16 @@ from typing import Any
 import numpy as np
 
 from gridroute.formats.dialect import SEPARATORS
+from gridroute.formats.drawing import dedented
 from gridroute.formats.json_text import parse_json
 from gridroute.formats.judge import read_judge
-from gridroute.formats.ndarray import read_ndarray
 from gridroute.formats.nested import read_nested
+from gridroute.formats.npy import read_ndarray
 from gridroute.formats.options import ReadOptions, check_options_apply
 from gridroute.formats.palette import Palette, palette_of
 from gridroute.formats.plain_text import TYPED, head_of, kind_of_text, read_plain_text
 from gridroute.formats.reading import Reading
-from gridroute.formats.refusals import attempt, bad_row, check_size, width_of
+from gridroute.formats.refusals import NeedsOptionError, attempt, bad_row, check_size, width_of
 from gridroute.formats.text import unwrapped
 from gridroute.formats.typed import read_typed
 from gridroute.model.budget import reserve, stage
@@ -22,7 +23,6 @@ from gridroute.model.errors import GridrouteError
 from gridroute.model.limits import Limits
 
 _NO_OPTIONS = ReadOptions()
-_OPTIONS_ARE_FOR_FILES = " Such options are for files: send this text as one, or give rows of cells."
 
 
 def read_inline(value: object, cell_values: str | None, legend: Legend | None, limits: Limits) -> Reading:
@@ -36,20 +36,16 @@ def read_inline(value: object, cell_values: str | None, legend: Legend | None, l
 def _read_value(value: object, palette: Palette, limits: Limits) -> Reading:
     if isinstance(value, np.ndarray) and not (value.ndim == 1 and value.dtype.kind in "UTO"):
         return Reading(read_ndarray(value, palette, limits), "npy")
-    if isinstance(value, str):
-        reading = _read_text(value, palette, limits)
-    elif isinstance(value, list | tuple | np.ndarray):
-        reading = _read_rows(value.tolist() if isinstance(value, np.ndarray) else value, palette, limits)
-    else:
-        detail = "board must be rows of numbers, rows as strings, or one text with line breaks."
-        raise GridrouteError.at("/board", "invalid-request", detail)
-    if not reading.warnings:
-        return reading
-    advised = (
-        each._replace(detail=each.detail + _OPTIONS_ARE_FOR_FILES * ("=" in each.detail))
-        for each in reading.warnings
-    )
-    return reading._replace(warnings=tuple(advised))
+    try:
+        if isinstance(value, str):
+            return _read_text(value, palette, limits)
+        if isinstance(value, list | tuple | np.ndarray):
+            return _read_rows(value.tolist() if isinstance(value, np.ndarray) else value, palette, limits)
+    except NeedsOptionError as error:
+        detail = f"{error.detail} Options are for files: send this text as one, or give rows of cells."
+        raise GridrouteError.at(error.errors[0].pointer, error.code, detail) from None
+    detail = "board must be rows of numbers, rows as strings, or one text with line breaks."
+    raise GridrouteError.at("/board", "invalid-request", detail)
 
 
 def _read_text(text: str, palette: Palette, limits: Limits) -> Reading:
@@ -95,7 +91,7 @@ def _read_strings(rows: list[str], palette: Palette, limits: Limits) -> Reading:
     if not all(rows):
         width_of(rows, limits)
     try:
-        return read_typed(rows, palette, _NO_OPTIONS, limits, are_rows=True)
+        return read_typed(dedented(rows, palette, _NO_OPTIONS), palette, _NO_OPTIONS, limits, are_rows=True)
     except GridrouteError:
         if judged := attempt(lambda: read_judge(rows, palette, _NO_OPTIONS, limits)):
             return judged

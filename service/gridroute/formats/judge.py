@@ -4,17 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gridroute.formats.drawing import without_blank_ends
 from gridroute.formats.options import ReadOptions
 from gridroute.formats.palette import Palette
-from gridroute.formats.reading import Reading, ReadWarning
-from gridroute.formats.refusals import attempt, check_size, noting, two_ways, unreadable
+from gridroute.formats.reading import Reading
+from gridroute.formats.refusals import NeedsOptionError, attempt, check_size, noting, two_ways, unreadable
 from gridroute.formats.table import read_table, single_column
+from gridroute.formats.text import without_blank_ends
 from gridroute.formats.typed import read_typed
 from gridroute.model.limits import Limits
 
 # More than any route can use, and still exact as a number in JSON.
-MOST_BREAKS = 2**53 - 1
+MAX_BREAKS = 2**53 - 1
 _SIZE_LINE = re.compile(r"[ \t]*+([0-9]{1,9})(?:[ \t]++([0-9]{1,9})(?:[ \t]++([0-9]{1,100}))?)?[ \t]*+")
 _OTHER_SIZES = "If the first line gives sizes or a start, remove it: a judge's is only N, N M or N M K."
 _FEW_NUMBERS = re.compile(r"\s*+[0-9]++(?:\s++[0-9]++){0,5}\s*+")
@@ -36,15 +36,14 @@ def read_judge(lines: Sequence[str], palette: Palette, options: ReadOptions, lim
     if cols == 1 and all(palette.knows(line.strip()) for line in body):  # a lone 12 is then one cell
         board = read_table(single_column(body, palette), palette, options, limits).board
     else:
-        reading = read_typed(body, palette, options, limits, are_rows=True)
-        if reading.board.cols != cols and reading.warnings:  # it looked spaced, and the size settles that
-            reading = read_typed(body, palette, replace(options, spaced=True), limits, are_rows=True)
-        board = reading.board
+        try:
+            board = read_typed(body, palette, options, limits, are_rows=True).board
+        except NeedsOptionError:  # its spaces may be gaps, and the size settles that
+            options = replace(options, spaced=len(body[0]) > cols)
+            board = read_typed(body, palette, options, limits, are_rows=True).board
     if (board.rows, board.cols) != (rows, cols):
         raise unreadable(f"{promise}, but the board that follows is {board.rows:,} x {board.cols:,}.")
-    return Reading(
-        board.with_max_breaks(None if size[3] is None else min(int(size[3]), MOST_BREAKS)), "judge"
-    )
+    return Reading(board.with_max_breaks(None if size[3] is None else min(int(size[3]), MAX_BREAKS)), "judge")
 
 
 def read_judge_or_typed(
@@ -56,31 +55,35 @@ def read_judge_or_typed(
         with noting(*[_OTHER_SIZES] * _starts_with_other_numbers(lines)):
             return read_typed(lines, palette, options, limits)
     judged = attempt(lambda: read_judge(lines, palette, options, limits))
-    plain = attempt(lambda: read_typed(lines, palette, options, limits))
-    if judged and plain and any(warning.code.endswith("-dropped") for warning in plain.warnings):
-        return judged  # the first line could not be cells, and a size that fits is more than a guess
-    if judged and plain and size[2] is not None:
+    if size[2] is None and (judged or len(body[0]) == int(size[1])):  # rows of digits, and no one column
+        return judged or read_judge(lines, palette, options, limits)
+    # A size that fits settles whether the first line is a header.
+    as_cells = replace(options, header=False, index=False)
+    cells = attempt(lambda: read_typed(lines, palette, as_cells, limits))
+    if judged and cells:
         raise two_ways(
             "The text",
             f"a judge's input of {judged.board.rows} x {judged.board.cols}, whose first line is its size",
-            f"a table of {plain.board.rows} x {plain.board.cols}",
-            "Give each row as a list of cells or, for a file, set `format=judge` or `format=table`.",
+            f"a table of {cells.board.rows} x {cells.board.cols}",
+            "Set `format=judge` or `format=table`.",
+            by_option=True,
         )
-    may_be_swapped = plain and size[2] and _shape(size, True) == (len(body), plain.board.cols)
-    if plain and may_be_swapped and options.width_first is None:
-        detail = (
-            "The first line was read as cells, but is also the width and height of the rest. "
-            "If it is a size, set `width_first=true`. `format=table` confirms that it is cells."
-        )
-        return plain._replace(warnings=(*plain.warnings, ReadWarning("possible-size-line", detail)))
-    if reading := plain or judged:
-        return reading
-    # Neither reads: give the refusal of the one that was more likely meant.
+    if (
+        cells
+        and size[2]
+        and options.width_first is None
+        and _shape(size, True) == (len(body), cells.board.cols)
+    ):
+        remedy = "Set `width_first=true` or `format=table`."
+        raise two_ways("The first line", "the width and height of the rest", "a row", remedy, by_option=True)
+    if judged:
+        return judged
+    # Whichever was more likely meant gives its reading, or its refusal.
     rows, cols = _shape(size, False)
     widths = {len(line.split(maxsplit=3)) for line in (body[0], body[len(body) // 2], body[-1])}
     could_be_a_row = widths == {len(size[0].split())} or max(rows, cols) <= 1
     is_judge = size[2] is None or (len(body), widths) == (rows, {cols}) or not could_be_a_row
-    return (read_judge if is_judge else read_typed)(lines, palette, options, limits)
+    return (read_judge if is_judge and not cells else read_typed)(lines, palette, options, limits)
 
 
 def _split(lines: Sequence[str]) -> tuple[re.Match[str] | None, Sequence[str]]:

@@ -1,7 +1,8 @@
-"""Rows given as lists of cells: numbers, or strings of one symbol each."""
+"""Cells that are each a Python value, as in rows of lists. They are read a block at a time."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
@@ -9,16 +10,18 @@ import numpy as np
 import orjson
 
 from gridroute.formats.arrays import read_array
-from gridroute.formats.cell_by_cell import read_cells
+from gridroute.formats.meanings import BYTES_PER_MEANING, board_of_meanings
 from gridroute.formats.palette import NUMBER, Palette
 from gridroute.formats.refusals import BadCellError, width_of
 from gridroute.model.board import Board
 from gridroute.model.budget import checkpoint, holding, reserve
 from gridroute.model.cells import Array
+from gridroute.model.edits import Cell
 from gridroute.model.errors import quoted
 from gridroute.model.limits import Limits
 
-BLOCK_CELLS = 1 << 19
+NUMBERS_PER_BLOCK, CELLS_PER_BLOCK = 1 << 19, 1 << 13
+REMEMBERED_CELLS = 8192
 WORKING_BYTES_PER_CELL = 24
 _ROW_OF_DIGITS = re.compile(r"0[0-9]++")
 _NUMBER_TYPES = (int, float, np.integer, np.floating)
@@ -37,9 +40,54 @@ def read_nested(rows: Sequence[Sequence[Any]], palette: Palette, limits: Limits)
     )
 
 
+def read_cells(
+    runs: Iterable[Sequence[Any]],
+    shape: tuple[int, int],
+    meaning: Callable[[Any], float],
+    listed: Sequence[Cell],
+    limits: Limits,
+    quick_meanings: Callable[[list[Any]], Array | None] = lambda block: None,
+) -> Board:
+    """`runs` are rows, or parts of rows, that hold every cell in reading order.
+
+    `meaning` raises BadCellError, and must do so for any value that cannot be hashed. `quick_meanings` may
+    give the meanings of a whole block instead, or None. `listed` is that of the palette.
+    """
+    reserve(shape[0] * shape[1] * BYTES_PER_MEANING)
+    remembered = lru_cache(REMEMBERED_CELLS, typed=True)(meaning)
+    meanings, done = np.empty(shape[0] * shape[1]), 0
+    for block in _blocks(runs):
+        try:
+            quick = quick_meanings(block)
+            meanings[done : done + len(block)] = list(map(remembered, block)) if quick is None else quick
+        except (BadCellError, TypeError):
+            for position, cell in enumerate(block, done):
+                try:
+                    meanings[position] = meaning(cell)
+                except BadCellError as error:
+                    raise error.at(*divmod(position, shape[1])) from None
+        done += len(block)
+    return board_of_meanings(meanings.reshape(shape), listed, limits)
+
+
+def _blocks(runs: Iterable[Sequence[Any]]) -> Iterator[list[Any]]:
+    block: list[Any] = []
+    for run in runs:
+        if len(block) + len(run) < CELLS_PER_BLOCK:
+            block += run
+            continue
+        for start in range(0, len(run), CELLS_PER_BLOCK):
+            block.extend(run[start : start + CELLS_PER_BLOCK])
+            if len(block) >= CELLS_PER_BLOCK:
+                checkpoint()
+                yield block
+                block = []
+    yield block
+
+
 def _as_numbers(rows: Sequence[Sequence[Any]], cols: int) -> Array | None:
     """None unless every cell is a plain number."""
-    blocks, height = [], max(1, BLOCK_CELLS // cols)
+    blocks, height = [], max(1, NUMBERS_PER_BLOCK // cols)
     for top in range(0, len(rows), height):
         checkpoint()
         with holding(min(height, len(rows)) * cols * WORKING_BYTES_PER_CELL):

@@ -24,6 +24,7 @@ from gridroute.model.edits import Cell, Legend
 from gridroute.model.errors import GridrouteError, quoted
 
 NUMBER = re.compile(r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?")
+WORD = re.compile(r"[^\W\d_]{2}")
 DEFAULT_SYMBOLS = {
     ".": PLAIN,
     " ": PLAIN,
@@ -68,8 +69,6 @@ class Palette:
             return self.symbols[text]
         if self.has_numbers and NUMBER.fullmatch(text):
             return self.of_number(float(text))
-        if "\N{REPLACEMENT CHARACTER}" in text:
-            raise BadCellError("this is not UTF-8. Save text as UTF-8, a sheet as CSV, and a picture as PNG.")
         raise BadCellError(
             f'unknown symbol {quoted(text)}. Say in `legend` whether it is "open", "wall", "solid" '
             'or {"weight": w}.'

@@ -3,7 +3,7 @@
 import re
 
 from gridroute.formats.ascii_grid import read_ascii_grid
-from gridroute.formats.drawing import read_drawing
+from gridroute.formats.drawing import dedented, read_drawing
 from gridroute.formats.foreign import real_cause
 from gridroute.formats.judge import read_judge, read_judge_or_typed
 from gridroute.formats.movingai import read_movingai
@@ -20,7 +20,7 @@ from gridroute.model.limits import Limits
 TYPED = "typed"
 HEAD_CHARACTERS = 1 << 14
 
-_MOVINGAI = re.compile(r"type[ \t]++(?:octile|\w++\s++(?:height|width)\s)", re.IGNORECASE)
+_MOVINGAI = re.compile(r"(?i)type[ \t]++octile|(?:type[ \t]++\w++\s++)?(?:(?:height|width)\s++\d++\s++){2}")
 # Wider than the format, and with GRASS's header too: neither must ever be dropped as a table's title.
 _RASTER_KEY = re.compile(
     r"(?:^|[\r\n]|(?<=[0-9])[ \t])[ \t\"]{0,80}+(ncols|nrows|north:|cols:)[\s,;\"]{1,80}+(?=[-0-9])",
@@ -58,8 +58,9 @@ def _read(text: str, kind: str, options: ReadOptions, limits: Limits) -> Reading
         check_options_apply(options, kind)
     if kind == "movingai":
         return Reading(read_movingai(lines, options.legend, limits), kind)
+    lines = dedented(lines, palette, options)
     if kind == "drawing":
-        return read_drawing(lines, palette, options.spaced, limits)
+        return Reading(read_drawing(lines, palette, options.spaced, limits), kind)
     if kind == "table":
         table = find_table(lines, palette, options) or single_column(lines, palette)
         return read_table(table, palette, options, limits)

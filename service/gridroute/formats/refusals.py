@@ -18,6 +18,10 @@ class BadCellError(Exception):
         return GridrouteError.at(f"/board/{row}/{col}", "invalid-board", f"Row {row}, column {col}: {self}")
 
 
+class NeedsOptionError(GridrouteError):
+    """A refusal whose remedy is an option that only a file can be sent with."""
+
+
 def unreadable(detail: str) -> GridrouteError:
     return GridrouteError.at("/board", "invalid-board", detail)
 
@@ -26,8 +30,9 @@ def bad_row(row: int, detail: str) -> GridrouteError:
     return GridrouteError.at(f"/board/{row}", "invalid-board", detail)
 
 
-def two_ways(subject: str, one: str, other: str, remedy: str) -> GridrouteError:
-    return unreadable(f"{subject} reads two ways: as {one}, or as {other}. {remedy}")
+def two_ways(subject: str, one: str, other: str, remedy: str, *, by_option: bool = False) -> GridrouteError:
+    detail = f"{subject} reads two ways: as {one}, or as {other}. {remedy}"
+    return (NeedsOptionError if by_option else GridrouteError).at("/board", "invalid-board", detail)
 
 
 def ragged(row: int, length: int, cols: int, hint: str = "") -> GridrouteError:
@@ -56,9 +61,7 @@ def noting(*notes: str) -> Iterator[None]:
     except GridrouteError as error:
         if error.code != "invalid-board" or not notes:
             raise
-        raise GridrouteError.at(
-            error.errors[0].pointer, error.code, " ".join([error.detail, *notes])
-        ) from None
+        raise error.at(error.errors[0].pointer, error.code, " ".join([error.detail, *notes])) from None
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Text whose cells stand apart, as a spreadsheet or a script writes it."""
+"""Text whose cells are separated, as a spreadsheet or a script writes it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,19 +9,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridroute.formats.cell_by_cell import read_cells
 from gridroute.formats.dialect import SEPARATORS, Dialect, cleaned
-from gridroute.formats.labels import find_labels, has_empty_corner
+from gridroute.formats.labels import has_empty_corner, without_labels
+from gridroute.formats.nested import read_cells
 from gridroute.formats.options import ReadOptions
-from gridroute.formats.palette import NUMBER, Palette
+from gridroute.formats.palette import NUMBER, WORD, Palette
 from gridroute.formats.reading import Reading
 from gridroute.formats.refusals import BadCellError, bad_row, check_size, noting, ragged, two_ways
-from gridroute.formats.titles import WORD, check_header, check_title
 from gridroute.model.cells import Array
 from gridroute.model.errors import quoted
 from gridroute.model.limits import Limits
 
-MOST_TITLE_LINES = 32
+MAX_TITLE_LINES = 32
 
 _PLAIN_NUMBERS = re.compile(r"[-+0-9.eE \n]*")
 _COMMA_NUMBER = re.compile(r"[-+]?[0-9][0-9.]*+,[0-9][0-9.,]*+(?:[eE][-+]?[0-9]++)?")
@@ -44,7 +43,7 @@ def find_table(
     if not any(map("".join(lines).__contains__, "0123456789")):
         dialects = sure
     filled = (number for number, line in enumerate(lines) if not sure or not sure[0].is_padding(line))
-    top = list(islice(filled, MOST_TITLE_LINES + 1)) if may_have_title else range(len(lines[:1]))
+    top = list(islice(filled, MAX_TITLE_LINES + 1)) if may_have_title else range(len(lines[:1]))
     # Where no row is whole, reading a table all the same names the cell at fault, and not its separator.
     for least_share_known in (1, 0.5, 0):
         for number in top:
@@ -72,7 +71,7 @@ def _share_known(lines: Sequence[str], dialect: Dialect, palette: Palette, optio
 
 def single_column(lines: Sequence[str], palette: Palette) -> Table:
     dialect = Dialect.of(";" if any(";" in line for line in lines) else ",", palette)
-    top = enumerate(lines[: MOST_TITLE_LINES + 1])
+    top = enumerate(lines[: MAX_TITLE_LINES + 1])
     first = next((number for number, line in top if palette.knows(cleaned(line.strip(",;")))), 0)
     return Table([line for line in lines[:first] if not dialect.is_padding(line)], lines[first:], dialect)
 
@@ -81,19 +80,15 @@ def read_table(table: Table, palette: Palette, options: ReadOptions, limits: Lim
     dialect, end = table.dialect, len(table.lines)
     while end and dialect.is_padding(table.lines[end - 1]):
         end -= 1
-    title, lines, has_index, warnings = find_labels(table.title, table.lines[:end], dialect, palette, options)
-    width = dialect.width(lines[0]) if lines else 0
-    shape = len(lines), width - has_index
+    check_size(end, 1, limits)
+    lines, has_index, warnings = without_labels(table.title, table.lines[:end], dialect, palette, options)
+    shape = len(lines), (dialect.width(lines[0]) if lines else 0) - has_index
     check_size(*shape, limits)
-    for line in title:
-        warnings += check_title(line, width, dialect, palette, options)
-    for line in (*table.title, *table.lines[: end - len(lines)])[-1:]:
-        warnings += check_header(line, lines[0], dialect, options)
     has_decimal_commas = dialect.separator == ";" and any("," in line for line in lines)
     meaning = partial(_meaning, palette, dialect.separator, has_decimal_commas)
     quick = partial(_plain_numbers, palette, has_decimal_commas)
-    # What was dropped on a guess shifts the row and column that a refusal names.
-    with noting(*[warning.detail for warning in warnings if warning.code.endswith("-dropped")][:2]):
+    # What was left out shifts the row and column that a refusal names.
+    with noting(*[warning.detail for warning in warnings]):
         board = read_cells(
             _runs(lines, dialect, has_index, shape[1]), shape, meaning, palette.listed, limits, quick
         )
@@ -140,20 +135,25 @@ def _meaning(palette: Palette, separator: str, has_decimal_commas: bool, cell: s
         raise BadCellError(
             'the cell is empty, which could mean open or wall. Fill it in, or name "" in `legend`.'
         )
+    if len(cell) > 1 and (cell[0].isalpha() or WORD.search(cell)):
+        raise BadCellError(
+            f"unknown symbol {quoted(cell)}. If it is a note, remove it. If the first column labels the "
+            "rows, set `index=true`. If it is a cell, say in `legend` what it means."
+        )
+    return palette.of_text(with_decimal_point(cell, separator, has_decimal_commas))
+
+
+def with_decimal_point(cell: str, separator: str, has_decimal_commas: bool) -> str:
+    """Raises BadCellError for a number whose comma or point could also mean something else."""
     if _COMMA_NUMBER.fullmatch(cell):
         if separator == " ":
             raise _number_reads_two_ways(cell, "one number with a decimal comma", "two cells")
         if not NUMBER.fullmatch(cell.replace(",", ".")) or (separator != ";" and _THOUSANDS.fullmatch(cell)):
             raise _number_reads_two_ways(cell, "a number with a decimal comma", "one with a thousands mark")
-        cell = cell.replace(",", ".")
-    elif has_decimal_commas and _THOUSANDS.fullmatch(cell):
+        return cell.replace(",", ".")
+    if has_decimal_commas and _THOUSANDS.fullmatch(cell):
         raise _number_reads_two_ways(cell, "a number with a decimal point", "one with a thousands mark")
-    elif len(cell) > 1 and (cell[0].isalpha() or WORD.search(cell)):
-        raise BadCellError(
-            f"unknown symbol {quoted(cell)}. If it is a note, remove it. If the first column labels the "
-            "rows, set `index=true`. If it is a cell, say in `legend` what it means."
-        )
-    return palette.of_text(cell)
+    return cell
 
 
 def _number_reads_two_ways(cell: str, one: str, other: str) -> BadCellError:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 
 from gridroute.formats.dialect import SEPARATORS
 from gridroute.formats.refusals import unreadable
@@ -20,8 +21,12 @@ _OPENING_FENCE = re.compile(r"\s*+```\w*+[ \t]*+[\r\n]")
 
 
 def decode(data: bytes) -> str:
-    """UTF-8, UTF-16 or UTF-32. Other bytes become U+FFFD, which is harmless in a title and no cell."""
-    text = data.decode(json.detect_encoding(data), "replace")
+    """UTF-8, UTF-16 or UTF-32."""
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        remedy = "Save text as UTF-8, a sheet as CSV UTF-8, and a picture as PNG."
+        raise unreadable(f"The file is not UTF-8, from byte {error.start:,} on. {remedy}") from None
     checkpoint()
     if "\0" in text:
         raise unreadable("The file is binary, and no known kind of picture or raster. Save a picture as PNG.")
@@ -62,3 +67,12 @@ def _check_line_count(text: str, limits: Limits) -> None:
         limits.check("max_cells", breaks * CELLS_PER_PADDED_LINE, what, "/board")
     # The lines, and a copy of them that a reader joins or trims.
     reserve(2 * len(text) * (1 if text.isascii() else 4) + breaks * BYTES_PER_LINE)
+
+
+def without_blank_ends(lines: Sequence[str], blanks: str = "") -> Sequence[str]:
+    first, end = 0, len(lines)
+    while first < end and not lines[first].strip(blanks):
+        first += 1
+    while first < end and not lines[end - 1].strip(blanks):
+        end -= 1
+    return lines[first:end]
