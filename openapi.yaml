@@ -173,14 +173,14 @@ paths:
         required: false
       - in: query
         name: resolution
-        description: The side of a cell, in metres. It gives a placement to a board that has none.
+        description: The side of a cell, in metres. It places the board, or replaces the file's own.
         schema:
           type: number
           exclusiveMinimum: 0
         required: false
       - in: query
         name: origin
-        description: 'With resolution: x, y and yaw of the bottom-left corner. Default 0, 0, 0.'
+        description: 'x, y and yaw of the bottom-left corner. Default: the file''s own, or else 0, 0, 0.'
         schema:
           type: string
         required: false
@@ -1784,7 +1784,7 @@ components:
           - type: 'null'
         resolution:
           type: [number, 'null']
-          description: The side of a cell, in metres. It gives a placement to a board that has none.
+          description: The side of a cell, in metres. It places the board, or replaces the file's own.
           exclusiveMinimum: 0
         origin:
           type: [array, 'null']
@@ -1792,7 +1792,7 @@ components:
             type: number
           minItems: 3
           maxItems: 3
-          description: 'With resolution: x, y and yaw of the bottom-left corner. Default 0, 0, 0.'
+          description: 'x, y and yaw of the bottom-left corner. Default: the file''s own, or else 0, 0, 0.'
         board_id:
           type: [string, 'null']
           description: A stored board, in place of board and the fields that say how to read it.
@@ -1834,8 +1834,8 @@ components:
         snap:
           type: [number, 'null']
           description: A start, goal, waypoint, source or target that is not open to the agent moves to the nearest
-            cell that is, if that is no farther than this. In metres on a board that has a placement, and otherwise
-            in cells.
+            cell that is, by steps that stay within this distance and go into no wall. A solve's lone goal takes
+            the nearest that a route can end on. In metres on a board that has a placement, and otherwise in cells.
           minimum: 0
         start:
           anyOf:
@@ -2049,7 +2049,7 @@ components:
           - type: 'null'
         resolution:
           type: [number, 'null']
-          description: The side of a cell, in metres. It gives a placement to a board that has none.
+          description: The side of a cell, in metres. It places the board, or replaces the file's own.
           exclusiveMinimum: 0
         origin:
           type: [array, 'null']
@@ -2057,7 +2057,7 @@ components:
             type: number
           minItems: 3
           maxItems: 3
-          description: 'With resolution: x, y and yaw of the bottom-left corner. Default 0, 0, 0.'
+          description: 'x, y and yaw of the bottom-left corner. Default: the file''s own, or else 0, 0, 0.'
         board_id:
           type: [string, 'null']
           description: A stored board, in place of board and the fields that say how to read it.
@@ -2099,8 +2099,8 @@ components:
         snap:
           type: [number, 'null']
           description: A start, goal, waypoint, source or target that is not open to the agent moves to the nearest
-            cell that is, if that is no farther than this. In metres on a board that has a placement, and otherwise
-            in cells.
+            cell that is, by steps that stay within this distance and go into no wall. A solve's lone goal takes
+            the nearest that a route can end on. In metres on a board that has a placement, and otherwise in cells.
           minimum: 0
         start:
           anyOf:
@@ -2330,7 +2330,7 @@ components:
           - type: 'null'
         resolution:
           type: [number, 'null']
-          description: The side of a cell, in metres. It gives a placement to a board that has none.
+          description: The side of a cell, in metres. It places the board, or replaces the file's own.
           exclusiveMinimum: 0
         origin:
           type: [array, 'null']
@@ -2338,7 +2338,7 @@ components:
             type: number
           minItems: 3
           maxItems: 3
-          description: 'With resolution: x, y and yaw of the bottom-left corner. Default 0, 0, 0.'
+          description: 'x, y and yaw of the bottom-left corner. Default: the file''s own, or else 0, 0, 0.'
         board_id:
           type: [string, 'null']
           description: A stored board, in place of board and the fields that say how to read it.
@@ -2380,8 +2380,8 @@ components:
         snap:
           type: [number, 'null']
           description: A start, goal, waypoint, source or target that is not open to the agent moves to the nearest
-            cell that is, if that is no farther than this. In metres on a board that has a placement, and otherwise
-            in cells.
+            cell that is, by steps that stay within this distance and go into no wall. A solve's lone goal takes
+            the nearest that a route can end on. In metres on a board that has a placement, and otherwise in cells.
           minimum: 0
         start:
           anyOf:
@@ -2495,7 +2495,7 @@ components:
           - type: 'null'
         resolution:
           type: [number, 'null']
-          description: The side of a cell, in metres. It gives a placement to a board that has none.
+          description: The side of a cell, in metres. It places the board, or replaces the file's own.
           exclusiveMinimum: 0
         origin:
           type: [array, 'null']
@@ -2503,7 +2503,7 @@ components:
             type: number
           minItems: 3
           maxItems: 3
-          description: 'With resolution: x, y and yaw of the bottom-left corner. Default 0, 0, 0.'
+          description: 'x, y and yaw of the bottom-left corner. Default: the file''s own, or else 0, 0, 0.'
         board_id:
           type: [string, 'null']
           description: A stored board, in place of board and the fields that say how to read it.
@@ -2768,7 +2768,7 @@ components:
           - type: 'null'
         resolution:
           type: [number, 'null']
-          description: The side of a cell, in metres. It gives a placement to a board that has none.
+          description: The side of a cell, in metres. It places the board, or replaces the file's own.
           exclusiveMinimum: 0
         origin:
           type: [array, 'null']
@@ -2776,7 +2776,7 @@ components:
             type: number
           minItems: 3
           maxItems: 3
-          description: 'With resolution: x, y and yaw of the bottom-left corner. Default 0, 0, 0.'
+          description: 'x, y and yaw of the bottom-left corner. Default: the file''s own, or else 0, 0, 0.'
         board_id:
           type: [string, 'null']
           description: A stored board, in place of board and the fields that say how to read it.
@@ -2818,8 +2818,8 @@ components:
         snap:
           type: [number, 'null']
           description: A start, goal, waypoint, source or target that is not open to the agent moves to the nearest
-            cell that is, if that is no farther than this. In metres on a board that has a placement, and otherwise
-            in cells.
+            cell that is, by steps that stay within this distance and go into no wall. A solve's lone goal takes
+            the nearest that a route can end on. In metres on a board that has a placement, and otherwise in cells.
           minimum: 0
         sources:
           type: array
@@ -2878,7 +2878,7 @@ components:
           - type: 'null'
         resolution:
           type: [number, 'null']
-          description: The side of a cell, in metres. It gives a placement to a board that has none.
+          description: The side of a cell, in metres. It places the board, or replaces the file's own.
           exclusiveMinimum: 0
         origin:
           type: [array, 'null']
@@ -2886,7 +2886,7 @@ components:
             type: number
           minItems: 3
           maxItems: 3
-          description: 'With resolution: x, y and yaw of the bottom-left corner. Default 0, 0, 0.'
+          description: 'x, y and yaw of the bottom-left corner. Default: the file''s own, or else 0, 0, 0.'
         base:
           type: [string, 'null']
           description: A stored board to start from, in place of board, cell_values and legend.
@@ -3059,8 +3059,8 @@ components:
         snap:
           type: [number, 'null']
           description: A start, goal, waypoint, source or target that is not open to the agent moves to the nearest
-            cell that is, if that is no farther than this. In metres on a board that has a placement, and otherwise
-            in cells.
+            cell that is, by steps that stay within this distance and go into no wall. A solve's lone goal takes
+            the nearest that a route can end on. In metres on a board that has a placement, and otherwise in cells.
           minimum: 0
         start:
           anyOf:
@@ -3201,11 +3201,12 @@ components:
           description: The side of the square that the agent covers. Default 1.
         agent_radius:
           type: [number, 'null']
-          description: A round agent, which keeps more than this from the centres of walls, solid cells and cells
-            off the board. In metres on a board that has a placement, and otherwise in cells. Default 0.
+          description: A round agent, which may touch a wall, a solid cell or the board's edge, and never overlaps
+            one. Its diagonal moves cut no corners. In metres on a board that has a placement, and otherwise in
+            cells. Default 0.
           minimum: 0
         clearance:
-          description: Makes cells near walls dearer, so that routes keep away from them.
+          description: Makes cells near walls more costly, so that routes keep away from them.
           anyOf:
           - $ref: '#/components/schemas/Clearance'
           - type: 'null'
@@ -3417,7 +3418,7 @@ components:
           - type: 'null'
         resolution:
           type: [number, 'null']
-          description: The side of a cell, in metres. It gives a placement to a board that has none.
+          description: The side of a cell, in metres. It places the board, or replaces the file's own.
           exclusiveMinimum: 0
         origin:
           type: [array, 'null']
@@ -3425,7 +3426,7 @@ components:
             type: number
           minItems: 3
           maxItems: 3
-          description: 'With resolution: x, y and yaw of the bottom-left corner. Default 0, 0, 0.'
+          description: 'x, y and yaw of the bottom-left corner. Default: the file''s own, or else 0, 0, 0.'
         board_id:
           type: [string, 'null']
           description: A stored board, in place of board and the fields that say how to read it.
@@ -3467,8 +3468,8 @@ components:
         snap:
           type: [number, 'null']
           description: A start, goal, waypoint, source or target that is not open to the agent moves to the nearest
-            cell that is, if that is no farther than this. In metres on a board that has a placement, and otherwise
-            in cells.
+            cell that is, by steps that stay within this distance and go into no wall. A solve's lone goal takes
+            the nearest that a route can end on. In metres on a board that has a placement, and otherwise in cells.
           minimum: 0
         start:
           anyOf:
@@ -3860,7 +3861,7 @@ components:
           - type: 'null'
         resolution:
           type: [number, 'null']
-          description: The side of a cell, in metres. It gives a placement to a board that has none.
+          description: The side of a cell, in metres. It places the board, or replaces the file's own.
           exclusiveMinimum: 0
         origin:
           type: [array, 'null']
@@ -3868,7 +3869,7 @@ components:
             type: number
           minItems: 3
           maxItems: 3
-          description: 'With resolution: x, y and yaw of the bottom-left corner. Default 0, 0, 0.'
+          description: 'x, y and yaw of the bottom-left corner. Default: the file''s own, or else 0, 0, 0.'
         board_id:
           type: [string, 'null']
           description: A stored board, in place of board and the fields that say how to read it.
@@ -3910,8 +3911,8 @@ components:
         snap:
           type: [number, 'null']
           description: A start, goal, waypoint, source or target that is not open to the agent moves to the nearest
-            cell that is, if that is no farther than this. In metres on a board that has a placement, and otherwise
-            in cells.
+            cell that is, by steps that stay within this distance and go into no wall. A solve's lone goal takes
+            the nearest that a route can end on. In metres on a board that has a placement, and otherwise in cells.
           minimum: 0
         start:
           anyOf:

@@ -269,12 +269,8 @@ def test_a_yaml_as_other_programs_write_it_is_read(text):
     )
 
 
-@pytest.mark.parametrize(
-    ("entries", "code"),
-    [({"origin": [0, 0, 1.5]}, "yaw-ignored"), ({"negate": None, "Negat": 1}, "part-not-read")],
-)
-def test_what_a_yaml_says_in_vain_is_warned_of(entries, code):
-    assert warning_of(ros_yaml(**entries), ROS_PICTURE).code == code
+def test_what_a_yaml_says_in_vain_is_warned_of():
+    assert warning_of(ros_yaml(negate=None, Negat=1), ROS_PICTURE).code == "part-not-read"
 
 
 def test_a_ros_maps_picture_is_never_turned():

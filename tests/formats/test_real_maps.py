@@ -109,7 +109,6 @@ def test_only_what_is_true_of_a_map_is_warned_of():
         found[path.name] = [each.message.code for each in caught]
     assert {name: each for name, each in found.items() if each} == {
         "depot.yaml": ["unmapped-as-open"],
-        "testmap.yaml": ["yaw-ignored"],
     }
     assert codes(read(*files("tiled/tuxemon-town.json"), layer="World")) == []
     sheet = files("tiled/catastrophi_level3.csv")

@@ -14,7 +14,7 @@ from gridroute.model.board import Board
 from gridroute.model.budget import Budget
 from gridroute.model.cells import OPEN, SOLID, WALL
 from gridroute.model.edits import Change, Edit, Rect, exit_names
-from gridroute.model.footprint import Disc, Square
+from gridroute.model.footprint import Disc, Square, footprint_of
 from gridroute.model.limits import Limits
 from gridroute.model.rules import Clearance
 from gridroute.model.terrain import Terrain
@@ -56,15 +56,17 @@ def sandy_board(side):
 @given(randoms)
 def test_a_prepared_grid_has_the_oracles_cells(rng):
     request = random_conditions(rng, more=["cells", "metres"])
-    oracle = Oracle(request)
-    with read_problem(request, Context(Limits()))[0].prepared() as grid:
+    oracle, (problem, _) = Oracle(request), read_problem(request, Context(Limits()))
+    with problem.prepared() as grid:
         for cell in oracle.cells:
             at = grid.index(cell)
             assert (grid.kinds[at] == OPEN) == oracle.is_open(cell), request
             assert (1 if grid.weights is None else grid.weights[at]) == pytest.approx(oracle.weight(cell)), (
                 request
             )
-            if "agent_size" not in request["rules"]:
+            if footprint_of(problem.rules, 1):
+                assert (grid.kinds[at] == SOLID) == (cell not in oracle.floor), request
+            else:
                 assert (grid.kinds[at] == WALL) == (oracle.cells[cell] == "wall"), request
             if oracle.cells[cell] != "solid":
                 exits = NAMES if grid.exits is None else exit_names(grid.exits[at])

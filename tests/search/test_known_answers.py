@@ -14,10 +14,15 @@ from tests.support.solving import refusal
 
 @pytest.mark.parametrize("algorithm", ["auto", "astar", "dijkstra"])
 @pytest.mark.parametrize(
-    "name", ["published", "pitfalls", "new/published", "new/steering", "new/metres", "new/avoid"]
+    "name",
+    ["published", "pitfalls", "new/published", "new/steering", "new/metres", "new/avoid", "next/bodies"],
 )
 def test_cases_with_known_answers(client, name, algorithm):
     cases = [json.loads(line) for line in shared(f"cases/{name}.jsonl").read_text().splitlines()]
+    if name == "new/metres":  # its answers for a body measure to the centres of walls
+        cases = [
+            case for case in cases if not {"agent_radius", "clearance"} & {*case["request"].get("rules", ())}
+        ]
     assert cases
     for case in cases:
         response = client.post("/v1/solve", json=case["request"] | {"algorithm": algorithm})

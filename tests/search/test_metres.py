@@ -1,16 +1,17 @@
 """Points in metres, yaws, a round agent, snapping and poses."""
 
+import cmath
 import math
 from itertools import pairwise
 
 import numpy as np
 import pytest
 from hypothesis import given
-from scipy.ndimage import distance_transform_edt
+from scipy.ndimage import distance_transform_edt, maximum_filter
 
 from gridroute import Board, operations, solve
-from gridroute.model import distances, snapping
-from gridroute.search import batches
+from gridroute.model import distances
+from gridroute.search import batches, snapping
 from tests.support.oracle import STEPS, Oracle
 from tests.support.solving import (
     MORE,
@@ -36,6 +37,7 @@ INSIDE, OUTSIDE = {"x": 0, "y": 0}, {"x": 0.5, "y": 0}
 def test_poses_and_snapping_agree_with_the_oracle_under_any_rules(rng):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(snapping, "FIRST_MARGIN", rng.choice([1, 16]))
+        patch.setattr(snapping, "GROUP_GROWTH", rng.choice([2, 64]))
         request = with_poses_and_snap(rng, random_request(rng, 7, more=rng.choice([["metres"], MORE])))
         check_against_oracle(request, ["auto"])
 
@@ -76,7 +78,7 @@ def test_poses_lie_on_the_path_face_the_next_move_and_verify(rng):
     if not oracle.is_open(oracle.start):
         return
     result = solve(**request, include=["poses"])
-    (left, bottom, _), side, path = oracle.origin, oracle.resolution, result.path
+    (left, bottom, turn), side, path = oracle.origin, oracle.resolution, result.path
     steps = [
         None
         if here == there or tuple(there) in oracle.links.get(tuple(here), ())
@@ -86,12 +88,16 @@ def test_poses_lie_on_the_path_face_the_next_move_and_verify(rng):
     assert result.length == pytest.approx(side * sum(math.hypot(*step) for step in steps if step is not None))
     last = oracle.yaw("goal") if result.status == "solved" else None
     if last is None and result.end_heading:
-        last = math.atan2(-STEPS[result.end_heading][0], STEPS[result.end_heading][1])
+        last = turn + math.atan2(-STEPS[result.end_heading][0], STEPS[result.end_heading][1])
     for at, ((row, col), pose) in enumerate(zip(path, result.poses, strict=True)):
-        yaws = [math.atan2(-step[0], step[1]) for step in steps[at:] if step is not None]
+        yaws = [turn + math.atan2(-step[0], step[1]) for step in steps[at:] if step is not None]
         yaw = next(each for each in (*yaws, last, oracle.yaw("start"), 0) if each is not None)
-        x, y = left + (col + 0.5) * side, bottom + (len(request["board"]) - row - 0.5) * side
-        assert pose == pytest.approx({"x": x, "y": y, "yaw": yaw})
+        place = complex(left, bottom) + complex(col + 0.5, len(request["board"]) - row - 0.5) * cmath.rect(
+            side, turn
+        )
+        assert complex(pose["x"], pose["y"]) == pytest.approx(place)
+        assert cmath.rect(1, pose["yaw"]) == pytest.approx(cmath.rect(1, yaw))
+        assert abs(pose["yaw"]) <= math.pi or pose["yaw"] in (oracle.yaw("start"), oracle.yaw("goal"))
     if path:
         points = [{"x": pose["x"], "y": pose["y"]} for pose in result.poses]
         verdict = call(operations.verify, request | {"path": points})
@@ -164,6 +170,8 @@ def test_a_point_off_the_map_or_on_a_board_with_no_placement_is_named(client, ro
         ({"start": INSIDE | {"yaw": 10**400}}, "invalid-request", "/start/yaw"),
         ({"start": [9, 9], "snap": 100}, "out-of-bounds", "/start"),
         ({"resolution": 0}, "invalid-request", "/resolution"),
+        ({"resolution": 1.7e308}, "invalid-request", "/resolution"),
+        ({"origin": [1.7e308, 0, 0]}, "invalid-request", "/origin"),
         ({"resolution": None}, "invalid-request", "/origin"),
         ({"resolution": None, "origin": None, "include": ["poses"]}, "invalid-request", "/include"),
         ({"rules": {"agent_radius": 0.25}, "snap": 0.35}, "start-blocked", "/start"),
@@ -188,7 +196,7 @@ def test_refusals(fields, code, pointer):
     assert (error.code, error.errors[0].pointer) == (code, pointer)
 
 
-@pytest.mark.parametrize("resolution", [5e-324, 1e308])
+@pytest.mark.parametrize("resolution", [1e-9, 1e9])
 @pytest.mark.parametrize("distance", [5e-324, 1e308])
 def test_lengths_at_the_ends_of_the_floats_overflow_nothing(resolution, distance):
     rules = {"clearance": {"distance": distance, "weight": 2}}
@@ -240,8 +248,11 @@ def test_poses_count_toward_the_limit_on_a_reply():
 def test_the_distance_transform_equals_scipys(rng):
     shape = rng.choice([(1, 9), (2, 2), (30, 45), (31, 31), (400, 390)])
     is_open = np.random.default_rng(rng.getrandbits(32)).random(shape) >= rng.choice([0, 0.0001, 0.02, 0.5])
-    most = min(rng.choice([1, 2, 11, 12, 40, 181, 182]), (min(shape) + 1) // 2)
-    exact = np.rint(distance_transform_edt(np.pad(is_open, 1))[1:-1, 1:-1] ** 2)
+    limit = min(rng.choice([1, 2, 5, 6, 40, 90, 91, 182]), (min(shape) + 1) // 2)
+    # On a lattice of half cells, a closed cell is 3 x 3 points, and its nearest point is one of them.
+    is_closed = np.zeros((2 * shape[0] + 5, 2 * shape[1] + 5), np.bool_)
+    is_closed[1::2, 1::2] = ~np.pad(is_open, 1)
+    exact = np.rint(distance_transform_edt(~maximum_filter(is_closed, 3))[3:-3:2, 3:-3:2] ** 2)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(distances, "BAND_CELLS", 30_000)
-        assert (distances.squared_distances(is_open, most) == np.minimum(exact, most**2)).all()
+        assert (distances.squared_distances(is_open, limit) == np.minimum(exact, (2 * limit - 1) ** 2)).all()

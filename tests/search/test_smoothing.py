@@ -1,32 +1,48 @@
-"""The smooth line keeps to its definition, on small random boards and on real maps."""
+"""The smooth line keeps to its definition, and to its deadline."""
 
 import math
-import random
 from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
-import yaml
 from hypothesis import given
-from PIL import Image
-from scipy.spatial import KDTree
 
 from gridroute import Board, solve
-from tests.support.geometry import touched
-from tests.support.needs import shared
+from gridroute.model.budget import Budget
+from gridroute.search import describing
+from gridroute.search.kernels import smoothing
+from tests.support.geometry import gap, lengths_inside, touched
 from tests.support.oracle import NAMES, Oracle
 from tests.support.solving import random_request, randoms, seeded
 
 
-def may_replace(oracle, stretch):
-    """Whether one line may stand for these points of a path."""
-    if len({(there[0] - here[0], there[1] - here[1]) for here, there in pairwise(stretch)}) == 1:
-        return True
-    heaviest = max(map(oracle.weight, stretch)) * (1 + 1e-12)
-    return all(
-        oracle.is_open(cell) and set(oracle.exits[cell]) == set(NAMES) and oracle.weight(cell) <= heaviest
-        for cell in map(tuple, touched(stretch[0], stretch[-1]).tolist())
-    )
+def weight_along(oracle, points):
+    total = 0
+    for line in pairwise(points):
+        cells = touched(*line)
+        total += lengths_inside(*line, cells) @ [oracle.weight(tuple(cell)) for cell in cells.tolist()]
+    return total
+
+
+def is_straight(points):
+    return len({(there[0] - here[0], there[1] - here[1]) for here, there in pairwise(points)}) == 1
+
+
+def may_replace(oracle, points, slack):
+    """Whether one line may stand for those through these points. `slack` decides what is all but a tie."""
+    line, rules = (points[0], points[-1]), oracle.rules
+    if not all(
+        oracle.is_open(cell) and set(oracle.exits[cell]) == set(NAMES)
+        for cell in map(tuple, touched(*line).tolist())
+    ):
+        return False
+    walls = np.array([cell for cell in oracle.cells if cell not in oracle.floor]).reshape(-1, 2)
+    size = rules.get("agent_size", 1)  # a square overlaps a wall if its middle enters a larger one around it
+    if size > 1 and lengths_inside(*line, walls - (size + 1) % 2 / 2, size + 1 - 1e-9).any():
+        return False
+    if gap(*line, walls) * oracle.resolution < rules.get("agent_radius", 0) - 1e-9:
+        return False
+    return weight_along(oracle, line) <= weight_along(oracle, points) * (1 + slack)
 
 
 def ways_to_choose(points, path, first=0):
@@ -44,6 +60,18 @@ def test_each_line_is_allowed_and_no_kept_point_could_be_skipped(rng):
     more = rng.choice([[], ["metres"], ["metres", "cells", "links", "weighting", "tours"]])
     request = random_request(rng, most_side=12, more=more)
     request["rules"].pop("max_breaks", None)
+    check_smooth_line(request)
+
+
+@seeded(300)
+@given(randoms)
+def test_a_line_passes_as_near_to_a_wall_as_the_body_allows(rng):
+    board = ["".join(rng.choices(".#", (60, 1), k=22)) for _ in range(16)]
+    rules = rng.choice([{"agent_size": rng.choice([2, 3])}, *[{"agent_radius": rng.uniform(0, 2.5)}] * 2])
+    check_smooth_line({"board": board, "rules": rules, "snap": 9, "goal": [rng.randrange(16), 21]})
+
+
+def check_smooth_line(request):
     oracle = Oracle(request)
     if not oracle.is_open(oracle.start):
         return
@@ -60,14 +88,18 @@ def test_each_line_is_allowed_and_no_kept_point_could_be_skipped(rng):
 
     def is_right(kept):
         lines = [(first, last) for first, last in pairwise(kept) if first not in links]
+        stretches = [path[first : last + 1] for first, last in lines]
         length = oracle.resolution * sum(math.dist(path[first], path[last]) for first, last in lines)
         skips = [(a, b) for a, b in combinations(kept, 2) if (a, b) not in pairwise(kept)]
         return (
             fixed <= set(kept)
             and result.smooth["length"] == pytest.approx(length)
-            and all(may_replace(oracle, path[first : last + 1]) for first, last in lines)
+            and all(is_straight(stretch) or may_replace(oracle, stretch, 1e-9) for stretch in stretches)
             and not any(
-                may_replace(oracle, path[a : b + 1]) for a, b in skips if fixed.isdisjoint(range(a + 1, b))
+                is_straight(path[a : b + 1])
+                or may_replace(oracle, [path[at] for at in kept if a <= at <= b], -1e-9)
+                for a, b in skips
+                if fixed.isdisjoint(range(a + 1, b))
             )
         )
 
@@ -96,31 +128,47 @@ def test_smoothing_goes_on_after_a_pause():
     assert smooth["points"] == [[0, 0], [2499, 2499]]
 
 
-@pytest.mark.filterwarnings("ignore::gridroute.GridrouteWarning")
-@pytest.mark.parametrize(("name", "radius"), [("warehouse", 0.35), ("depot", 0.3), ("tb3_sandbox", 0.105)])
-def test_on_nav2s_maps_no_route_comes_within_the_radius_of_a_wall(name, radius):
-    file = shared(f"maps/ros/{name}.yaml")
-    about = yaml.safe_load(file.read_text())
-    side, (left, bottom, _) = about["resolution"], about["origin"]
-    is_free = (255 - np.asarray(Image.open(file.with_name(about["image"])))) / 255 <= about["free_thresh"]
+def serpentine(rows, cols):
+    """Lanes that are two cells wide, so that lines along them are clear and long."""
+    is_wall = np.zeros((rows, cols), np.bool_)
+    is_wall[2::6, :-1] = is_wall[5::6, 1:] = True
+    return Board(is_wall, cell_values="walls")
 
-    def in_metres(cells):
-        return np.column_stack(
-            [left + (cells[:, 1] + 0.5) * side, bottom + (len(is_free) - cells[:, 0] - 0.5) * side]
-        )
 
-    walls, free = KDTree(in_metres(np.argwhere(~np.pad(is_free, 1)) - 1)), in_metres(np.argwhere(is_free))
-    board, rng, solved = Board.open(file), random.Random(1), 0
-    for clearance in (None, None, None, None, {"distance": 0.8, "weight": 8}, {"distance": 0.8, "weight": 8}):
-        start, goal = (dict(zip("xy", rng.choice(free), strict=True)) for _ in range(2))
-        rules = {"agent_radius": radius, "clearance": clearance, "diagonals": "no-corner-cutting"}
-        result = board.solve(start=start, goal=goal, snap=2, rules=rules, include=["poses", "smooth"])
-        if result.status != "solved":
-            continue
-        solved += 1
-        poses = np.array([(pose["x"], pose["y"]) for pose in result.poses])
-        assert poses == pytest.approx(in_metres(result.path_array))
-        crossed = np.concatenate([touched(*line) for line in pairwise(result.smooth["points"])])
-        assert walls.query(np.concatenate([poses, in_metres(crossed)]))[0].min() > radius
-        assert math.dist(poses[0], poses[-1]) - 1e-9 <= result.smooth["length"] <= result.length + 1e-9
-    assert solved >= 4
+@pytest.fixture
+def pauses(monkeypatch):
+    """The counts of the smoothing kernel each time that it returns, and the deadline's checks in between."""
+    events, pull, smoothed = [], smoothing.pull, describing.smoothed
+
+    def counted(pulling, *arguments):
+        status = pull(pulling, *arguments)
+        events.append(pulling.counts.tolist())
+        return status
+
+    def watched(*arguments):
+        with monkeypatch.context() as patch:
+            patch.setattr(Budget, "check", lambda _: events.append("check"))
+            return smoothed(*arguments)
+
+    counted.overloads = ()
+    monkeypatch.setattr(smoothing, "pull", counted)
+    monkeypatch.setattr(describing, "smoothed", watched)
+    return events
+
+
+def test_smoothing_two_million_cells_pauses_at_least_once_for_each_slice_of_them(pauses):
+    result = serpentine(3002, 2000).solve(include=["smooth"], path_format="none")
+    assert result.moves > 2_000_000
+    reads = [0, *(event[smoothing.READ] for event in pauses if event != "check")]
+    assert np.diff(reads).max() <= smoothing.COLUMNS_PER_SLICE
+    assert pauses.count("check") >= len(reads) - 1 > 8
+
+
+def test_smoothing_pauses_in_the_middle_of_a_very_long_line(pauses):
+    cols = 4 * smoothing.COLUMNS_PER_SLICE
+    result = Board(np.zeros((2, cols), np.uint8)).solve(
+        start_heading="E", rules={"turn_cost": 1}, include=["smooth"], path_format="none"
+    )
+    assert result.smooth["points"] == [[0, 0], [1, cols - 1]]
+    checked = [event[smoothing.CHECKED] for event in pauses if event != "check"]
+    assert [count // smoothing.COLUMNS_PER_SLICE for count in checked if count] == [1, 2, 3, 4]

@@ -3,6 +3,7 @@
 It reads a request whose board is row strings, with any further symbols in `legend`.
 """
 
+import cmath
 import heapq
 import math
 from functools import cache
@@ -71,6 +72,7 @@ class Oracle:
         for edit in request.get("edits", []):
             for cell in cells_between(*map(self.cell_at, edit.get("rect") or [edit["cell"]] * 2)):
                 self._edit(cell, edit["to"])
+        self.floor = set(filter(self.is_open, self.cells))  # open, whether or not the agent fits
         self._fit(self.rules.get("agent_size", 1))
         self._keep_away(self.rules.get("agent_radius", 0), self.rules.get("clearance"))
         self.links = self._usable(request.get("links", []))
@@ -84,6 +86,17 @@ class Oracle:
         self.accepts_nearest = request.get("if_unreachable") == "nearest"
         # Many states ask these the same.
         self._moves, self._steering, self._passed = map(cache, (self._moves, self._steering, self._passed))
+        for move in self.snapped:
+            if move["pointer"] == "/goal" and self.is_open(self.start):
+                self._snap_to_an_end(move)
+
+    def _snap_to_an_end(self, move):
+        """A lone goal takes the nearest candidate that a route can end on, if there is one."""
+        states, candidates = [state for state, _ in self.settled()], self.candidates(tuple(move["from"]))
+        for cell in [*candidates, candidates[0]]:
+            self.goals, move["to"] = [cell], list(cell)
+            if any(map(self.is_final, states)):
+                return
 
     def _read(self, cell, meaning):
         self.cells[cell], self.exits[cell] = "open", NAMES
@@ -116,34 +129,44 @@ class Oracle:
             return
         rows, cols = len(self.request["board"]), len(self.request["board"][0])
         closed = {cell for cell in cells_between((-1, -1), (rows, cols)) if not self.is_open(cell)}
-        side = min(rows, cols)  # the edge is no further than that
-        nearest_first = sorted(cells_between((-side, -side), (side, side)), key=lambda at: math.hypot(*at))
-        for row, col in list(filter(self.is_open, self.cells)):
-            way = next(way for way in nearest_first if (row + way[0], col + way[1]) in closed)
-            cell, d = (row, col), math.hypot(*way) * self.resolution
-            if not d > radius + 1e-9:
+        for cell in self.floor:
+            gaps = ([max(abs(a - b) - 0.5, 0) for a, b in zip(cell, wall, strict=True)] for wall in closed)
+            d = min(math.hypot(*gap) for gap in gaps) * self.resolution
+            if d < radius - 1e-9:
                 self.cells[cell] = "solid"
             elif clearance:
-                more = clearance["weight"] * max(0, 1 - (d - radius) / clearance["distance"])
+                more = clearance["weight"] * min(max(0, 1 - (d - radius) / clearance["distance"]), 1)
                 self.cells[cell] = {"weight": self.weight(cell) + more}
 
     def cell_at(self, point):
         if not isinstance(point, dict):
             return tuple(point)
-        up = math.floor((point["y"] - self.origin[1]) / self.resolution)
-        return len(self.request["board"]) - 1 - up, math.floor(
-            (point["x"] - self.origin[0]) / self.resolution
+        x, y, yaw = self.origin
+        on_board = complex(point["x"] - x, point["y"] - y) * cmath.rect(1, -yaw)
+        up = math.floor(on_board.imag / self.resolution)
+        return len(self.request["board"]) - 1 - up, math.floor(on_board.real / self.resolution)
+
+    def candidates(self, cell):
+        """The cells that this one may be snapped to, nearest first."""
+        reached = [cell]
+        for here in reached:
+            for down, right in list(STEPS.values())[::2]:
+                there = here[0] + down, here[1] + right
+                is_near = math.dist(cell, there) * self.resolution <= self.request["snap"] + 1e-9
+                enters_wall = here in self.floor and there not in self.floor
+                if there in self.cells and there not in reached and is_near and not enters_wall:
+                    reached.append(there)
+        return sorted(
+            filter(self.is_open, reached),
+            key=lambda at: ((at[0] - cell[0]) ** 2 + (at[1] - cell[1]) ** 2, at),
         )
 
     def snap(self, point, pointer):
         """The cell that is used for a point. A move is noted in `snapped`."""
         cell = self.cell_at(point)
-        others = sorted(filter(self.is_open, self.cells)) if "snap" in self.request else []
-        if self.is_open(cell) or not others:
+        if self.is_open(cell) or "snap" not in self.request or not (candidates := self.candidates(cell)):
             return cell
-        nearest = min(others, key=lambda other: (other[0] - cell[0]) ** 2 + (other[1] - cell[1]) ** 2)
-        if math.dist(cell, nearest) * self.resolution > self.request["snap"] + 1e-9:
-            return cell
+        nearest = candidates[0]
         self.snapped.append({"pointer": pointer, "from": list(cell), "to": list(nearest)})
         return nearest
 
@@ -159,6 +182,7 @@ class Oracle:
         if yaw is None or not matters:
             return self.request.get(f"{end}_heading")
         usable = NAMES[::2] if rules.get("diagonals", "never") == "never" else NAMES
+        yaw -= self.origin[2]
         return max(usable, key=lambda name: math.cos(yaw - math.atan2(-STEPS[name][0], STEPS[name][1])))
 
     def _usable(self, links):
@@ -228,6 +252,8 @@ class Oracle:
         if all(STEPS[heading]):
             sides = self.is_open((source[0], target[1])) + self.is_open((target[0], source[1]))
             if sides < SIDES_NEEDED.get(rules.get("diagonals"), math.inf):
+                return None
+            if sides < 2 and rules.get("agent_radius"):
                 return None
             return rules.get("step_cost", 1) * weight * rules.get("diagonal_factor", math.sqrt(2))
         return rules.get("step_cost", 1) * weight

@@ -1,5 +1,6 @@
 """Random requests, and holding the product's answers to the oracle."""
 
+import cmath
 import random
 
 import orjson
@@ -163,12 +164,11 @@ def in_metres(rng, request, point):
     """Somewhere in that cell, if the board has a placement."""
     if "resolution" not in request or isinstance(point, dict) or rng.random() < 0.3:
         return point
-    (left, bottom, _), side = request.get("origin", (0, 0, 0)), request["resolution"]
+    (left, bottom, yaw), side = request.get("origin", (0, 0, 0)), request["resolution"]
     up = len(request["board"]) - 1 - point[0]
-    return {
-        "x": left + (point[1] + rng.uniform(0.01, 0.99)) * side,
-        "y": bottom + (up + rng.uniform(0.01, 0.99)) * side,
-    }
+    on_board = complex(point[1] + rng.uniform(0.01, 0.99), up + rng.uniform(0.01, 0.99))
+    place = complex(left, bottom) + on_board * cmath.rect(side, yaw)
+    return {"x": place.real, "y": place.imag}
 
 
 def add_metres(rng, request):
@@ -176,7 +176,11 @@ def add_metres(rng, request):
     if rng.random() < 0.7:
         request["resolution"] = rng.choice([0.05, 0.1, 0.25, 3])
         if rng.random() < 0.7:
-            request["origin"] = [rng.choice([-15.1, 0, 2]), rng.choice([-0.3, 7.25]), 0]
+            request["origin"] = [
+                rng.choice([-15.1, 0, 2]),
+                rng.choice([-0.3, 7.25]),
+                rng.choice([0, 0.3, -2.5, 7]),
+            ]
     for edit in request.get("edits", []):
         if "cell" in edit:
             edit["cell"] = in_metres(rng, request, edit["cell"])
@@ -193,13 +197,13 @@ def add_metres(rng, request):
             "weight": rng.choice([0, 1, 7.5]),
         }
     if rng.random() < 0.5:
-        rules["agent_radius"] = side * rng.choice([0, 0.6, 1, 1, 1.2, 2**0.5, 2])
+        rules["agent_radius"] = side * rng.choice([0, 0.2, 0.5, 0.6, 0.5**0.5, 1, 1.5])
         oracle = Oracle(request)
         if room := list(filter(oracle.is_open, oracle.cells)):
             request["start"] = list(rng.choice(room))
             request["goal"] = list(rng.choice([*room, request["goal"]]))
         elif rng.random() < 0.9:  # or else too many requests would end at a blocked start
-            rules["agent_radius"] = side * 0.9
+            rules["agent_radius"] = side * 0.4
 
 
 def with_poses_and_snap(rng, request):

@@ -22,7 +22,7 @@ _REASONS = {"goal-blocked": "the goal cannot be entered", "no-route": "no route 
 
 def draw_in_text(problem: Problem, result: Result, width: int) -> str:
     """A board too large for `width` characters, or for MOST_LINES, is shrunk to fit."""
-    board = problem.board
+    board, problem = problem.board, problem.as_solved(result)
     scale = math.ceil(max(board.cols / width, board.rows / MOST_LINES))
     with board.prepared(problem.edits) as grid:
         symbols = _cells(grid, problem) if scale == 1 else _blocks(grid.inside(grid.kinds), scale)

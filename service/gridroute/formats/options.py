@@ -62,10 +62,10 @@ class ReadOptions:
     filled: bool | None = _option(bool, ("tiled",), "every tile of the layers that are read is a wall.")
     offsets: bool | None = _option(bool, ("tiled",), "a layer's offset moves its walls. Default true.")
     resolution: float | None = _option(
-        float, FORMATS, "The side of a cell, in metres. It gives a placement to a board that has none."
+        float, FORMATS, "The side of a cell, in metres. It places the board, or replaces the file's own."
     )
     origin: tuple[float, float, float] | None = _option(
-        tuple, FORMATS, "With resolution: x, y and yaw of the bottom-left corner. Default 0, 0, 0."
+        tuple, FORMATS, "x, y and yaw of the bottom-left corner. Default: the file's own, or else 0, 0, 0."
     )
     coarsen: int | None = _option(
         range(1, GREATEST_FACTOR + 1),

@@ -8,38 +8,29 @@ from gridroute.model.errors import GridrouteError
 from gridroute.model.placement import Placement
 
 
-def yaw_warnings(yaw: float) -> list[ReadWarning]:
-    detail = f"The origin's yaw of {yaw:g} is kept but, as in Nav2, does not turn the map."
-    return [ReadWarning("yaw-ignored", detail)] if yaw else []
-
-
 def with_placement(reading: Reading, resolution: float | None, origin: Sequence[float] | None) -> Reading:
-    if resolution is None:
-        if origin is not None:
+    """Each of the two that is given replaces the board's own."""
+    own = reading.board.placement
+    if resolution is None and origin is None:
+        return reading
+    if own is None:
+        if resolution is None:
             raise GridrouteError.at("/origin", "invalid-request", "`origin` needs a `resolution`.")
-        return reading
-    x, y, yaw = origin or (0.0, 0.0, 0.0)
-    placement, own = Placement(resolution, (x, y, yaw)), reading.board.placement
-    if own == placement:
-        return reading
-    if own is not None:
-        detail = "This map gives a resolution and an origin of its own. Leave these out."
-        raise GridrouteError.at("/resolution", "invalid-request", detail)
-    warnings = [each for each in reading.warnings if each.code != "no-placement"] + yaw_warnings(yaw)
-    return reading._replace(board=reading.board.placed(placement), warnings=tuple(warnings))
+        own = Placement(resolution, (0.0, 0.0, 0.0))
+    x, y, yaw = origin or own.origin
+    placement = own._replace(resolution=resolution or own.resolution, origin=(x, y, yaw))
+    placement.check()
+    warnings = tuple(each for each in reading.warnings if each.code != "no-placement")
+    return reading._replace(board=reading.board.placed(placement), warnings=warnings)
 
 
 def with_larger_cells(reading: Reading, factor: int) -> Reading:
-    if factor == 1:
-        return reading
-    fine, coarse, warnings = reading.board, coarsened(reading.board, factor), list(reading.warnings)
-    if fine.open_cells and not coarse.open_cells:
+    """The last step in reading a file, so its placement is now final."""
+    fine, warnings = reading.board, reading.warnings
+    coarse = fine if factor == 1 else coarsened(fine, factor)
+    if coarse.placement:
+        coarse.placement.check()
+    if factor > 1 and fine.open_cells and not coarse.open_cells:
         detail = f"No block of {factor} x {factor} cells is wholly open. Give a smaller `coarsen`."
-        warnings.append(ReadWarning("no-open-cell", detail))
-    if fine.exits is not None or fine.terrain is not None:
-        detail = (
-            "A block keeps only the exits, and the terrain, that all its cells share, so a thin wall or "
-            "a shore inside one is lost. To keep them, leave out `coarsen`."
-        )
-        warnings.append(ReadWarning("detail-lost", detail))
-    return reading._replace(board=coarse, warnings=tuple(warnings))
+        warnings += (ReadWarning("no-open-cell", detail),)
+    return reading._replace(board=coarse, warnings=warnings)

@@ -13,7 +13,6 @@ import yaml
 from gridroute.formats.meanings import BYTES_PER_REAL_WEIGHT
 from gridroute.formats.options import ReadOptions
 from gridroute.formats.pixels import read_pixels
-from gridroute.formats.placing import yaw_warnings
 from gridroute.formats.reading import Reading, ReadWarning
 from gridroute.formats.refusals import unreadable
 from gridroute.model.board import Board
@@ -67,7 +66,7 @@ def parse_ros(text: str, has_grades: bool) -> RosMap:
     x, y = (_number("origin", node) for node in position)
     # ROS 1's map saver writes nan for a map whose orientation was never set.
     yaw = 0.0 if _text("origin", last).lower().lstrip("+-.") == "nan" else _number("origin", last)
-    warnings = [*islice(_misspelt(entries.keys()), 2), *yaw_warnings(yaw)]
+    warnings = list(islice(_misspelt(entries.keys()), 2))
     negate = _text("negate", entries["negate"]).lower() if "negate" in entries else "0"
     if negate not in _NEGATE:
         raise _wrong("negate", "be 0 or 1")

@@ -1,6 +1,11 @@
-"""The grid as an agent with a body meets it. A search then treats the agent as a point."""
+"""The grid as an agent with a body meets it. A search then treats the agent as a point.
 
+On that grid SOLID stands for every closed cell, and NO_ROOM for an open one on which the body does not fit.
+"""
+
+import math
 import sys
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,12 +13,13 @@ import numpy as np
 
 from gridroute.model.bands import bands
 from gridroute.model.budget import checkpoint, holding, reserve
-from gridroute.model.cells import OPEN, SOLID, Array
+from gridroute.model.cells import OPEN, SOLID, WALL, Array
 from gridroute.model.distances import distance_type, squared_distances
 from gridroute.model.grid import Grid, Patch
 from gridroute.model.placement import TOLERANCE
 from gridroute.model.rules import Clearance, Rules
 
+NO_ROOM = WALL  # no body breaks walls, so to a search it is as closed as any
 # Refitting one window takes about as long, and as much memory, as fitting this many cells in bulk, and this
 # many more for each of its cells.
 CELLS_PER_WINDOW, CELLS_PER_WINDOW_CELL = 4096, 4
@@ -21,6 +27,10 @@ LEAST_TILE = 32
 FARTHEST = 2**30  # in cells; no board is as long
 
 Window = tuple[slice, slice]
+
+
+def _fitted_kinds(is_open: Array, has_room: Array) -> Array:
+    return np.asarray(~is_open * np.uint8(SOLID) + (is_open & ~has_room) * np.uint8(NO_ROOM))
 
 
 class Square(NamedTuple):
@@ -34,22 +44,23 @@ class Square(NamedTuple):
     def cell_bytes(self, grid: Grid) -> tuple[int, int]:
         """For each cell: what the fitted grid takes, and what making it takes besides."""
         kept = grid.own_bytes // len(grid.kinds)
-        return kept, 3 * kept
+        return kept, 3 * kept + 3
 
     def fit(self, kinds: Array, weights: Array | None) -> tuple[Array, Array | None]:
-        """Each cell becomes the worst kind and the greatest weight that the agent would cover there."""
+        """A cell has room if all that the agent would cover there is open, and weighs the most of those."""
         size, (rows, cols) = self.size, kinds.shape
-        worst = np.full(kinds.shape, SOLID, np.uint8)
+        is_open, has_room = kinds == OPEN, np.zeros(kinds.shape, np.bool_)
         if size > min(rows, cols):
-            return worst, None
+            return _fitted_kinds(is_open, has_room), None
         before, after = (size - 1) // 2, size // 2
         on_board = np.s_[before : rows - after, before : cols - after]
-        worst[on_board] = _window_max(kinds, size)
+        has_room[on_board] = _window_max(kinds, size) == OPEN
+        fitted = _fitted_kinds(is_open, has_room)
         if weights is None:
-            return worst, None
+            return fitted, None
         greatest = np.ones(kinds.shape, weights.dtype)
         greatest[on_board] = _window_max(weights, size)
-        return worst, greatest
+        return fitted, greatest
 
 
 def _window_max(values: Array, size: int) -> Array:
@@ -74,34 +85,36 @@ class Disc(NamedTuple):
 
     @property
     def reach(self) -> int:
-        farthest = self.radius + TOLERANCE + (self.clearance.distance if self.clearance else 0)
-        return int(min(farthest / self.cell_side, FARTHEST)) + 1  # the one more allows for rounding
+        farthest = self.radius + (self.clearance.distance if self.clearance else 0)
+        return (
+            int(min(farthest / self.cell_side, FARTHEST)) + 1
+        )  # a wall begins half a cell before its centre
 
-    def _most(self, rows: int, cols: int) -> int:
+    def _limit(self, rows: int, cols: int) -> int:
         """Greater distances change nothing, or do not occur between the board's edges."""
         return min(self.reach + 1, (min(rows, cols) + 1) // 2)
 
     def cell_bytes(self, grid: Grid) -> tuple[int, int]:
         kept = 2 + 8 if self.clearance else grid.own_bytes // len(grid.kinds)
-        return kept, 2 * kept + 2 + 3 * distance_type(self._most(grid.rows, grid.cols)).itemsize
+        return kept, 2 * kept + 4 + 3 * distance_type(self._limit(grid.rows, grid.cols)).itemsize
 
     @np.errstate(over="ignore")
     def fit(self, kinds: Array, weights: Array | None) -> tuple[Array, Array | None]:
-        """An open cell within the radius of a closed one becomes solid. Those beyond it pay for clearance."""
-        most = self._most(*kinds.shape)
-        squared = squared_distances(kinds == OPEN, most)
-        with holding(32 * most * most):
-            gaps = np.sqrt(np.arange(most * most + 1)) * self.cell_side  # by squared distance
-            too_near = np.count_nonzero(gaps <= self.radius + TOLERANCE) if self.radius else 0
-            fitted = kinds + ((squared < too_near) & (kinds == OPEN)) * np.uint8(SOLID)
-            if self.clearance is None:
-                return fitted, weights
-            distance, weight = self.clearance
+        """A cell has room if no wall is nearer than the radius. Those beyond it pay for clearance."""
+        is_open, limit, half_side = kinds == OPEN, self._limit(*kinds.shape), self.cell_side / 2
+        squared = squared_distances(is_open, limit)
+        squares = range((2 * limit) ** 2)
+        least = bisect_left(squares, self.radius - TOLERANCE, key=lambda n: math.sqrt(n) * half_side)
+        fitted = _fitted_kinds(is_open, squared >= least)
+        if self.clearance is None:
+            return fitted, weights
+        distance, weight = self.clearance
+        heavier = np.empty(kinds.shape)
+        for band in bands(kinds.shape):
+            gaps = np.sqrt(squared[band], dtype=np.float64) * half_side
             added = weight * (1 - (gaps - self.radius) / distance).clip(0, 1)
-            heavier = np.empty(kinds.shape)
-            for band in bands(kinds.shape):
-                own = 1 if weights is None else weights[band]
-                np.minimum(added.take(squared[band]) + own, sys.float_info.max, out=heavier[band])
+            own = 1 if weights is None else weights[band]
+            np.minimum(added + own, sys.float_info.max, out=heavier[band])
         return fitted, heavier
 
 

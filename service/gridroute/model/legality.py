@@ -53,7 +53,8 @@ def _faulty_actions(
         sides = grid.kinds[cells[:-1] + across], grid.kinds[cells[1:] - across]
         is_cut = np.logical_or(*sides) if rules.open_sides_needed == 2 else np.logical_and(*sides)
         if np.count_nonzero(is_cut):
-            yield is_cut & (across != 0), f"cuts a corner that {rules.diagonals} forbids"
+            rule = "agent_radius" if rules.agent_radius else rules.diagonals
+            yield is_cut & (across != 0), f"cuts a corner that {rule} forbids"
 
 
 def _runs_so_far(headings: Array) -> Array:

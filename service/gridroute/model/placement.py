@@ -1,6 +1,7 @@
 """A board's place in the world, and points in metres.
 
-x grows with the column, and y against the row. A yaw is in radians, anticlockwise from east (ROS REP 103).
+A yaw is in radians, anticlockwise from the world's x axis (ROS REP 103). The board is turned about its
+bottom-left corner by the origin's yaw. Where that is 0, x grows with the column, and y against the row.
 """
 
 import math
@@ -10,9 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from gridroute.model.cells import COL_STEP, EAST, ROW_STEP, Array, Point
+from gridroute.model.errors import GridrouteError
 
 # Lengths this close are equal, so that 3 cells of 0.1 m are not farther than 0.3 m.
 TOLERANCE = 1e-9
+MIN_RESOLUTION, MAX_RESOLUTION = 1e-9, 1e9
+MAX_ORIGIN_CELLS = 1e12  # farther from 0, a double could not place a point well within its cell
+MAX_ORIGIN_YAW = 1e6
 HOW_TO_PLACE = "Give `resolution`, the side of a cell, with the board or its upload, and perhaps `origin`."
 
 
@@ -29,36 +34,68 @@ Location = Point | Position
 
 
 class Placement(NamedTuple):
-    """Metres per cell, and [x, y, yaw] of the bottom-left corner. The yaw does not turn the board."""
+    """Metres per cell, and [x, y, yaw] of the bottom-left corner.
+
+    The yaw is kept as it was given, and not brought into one turn, since it is part of a board's id.
+    """
 
     resolution: float
     origin: tuple[float, float, float]
 
+    def check(self) -> None:
+        """Refuse one in which lengths or poses could not be worked out."""
+        x, y, yaw = self.origin
+        if not MIN_RESOLUTION <= self.resolution <= MAX_RESOLUTION:
+            detail = (
+                f"The resolution must be from {MIN_RESOLUTION:g} to {MAX_RESOLUTION:g}, "
+                f"not {self.resolution:g}."
+            )
+            raise GridrouteError.at("/resolution", "invalid-request", detail)
+        farthest = MAX_ORIGIN_CELLS * self.resolution
+        if not (abs(x) <= farthest and abs(y) <= farthest and abs(yaw) <= MAX_ORIGIN_YAW):
+            detail = (
+                f"At this resolution the origin's x and y must be within {farthest:g} of 0, and its yaw "
+                f"within {MAX_ORIGIN_YAW:g}. They are {x:g}, {y:g} and {yaw:g}."
+            )
+            raise GridrouteError.at("/origin", "invalid-request", detail)
+
     def cell_at(self, position: Position, rows: int, cols: int) -> Point:
         """A position that is off the board gives a cell that is just off it."""
-        across = (position.x - self.origin[0]) / self.resolution
-        up = (position.y - self.origin[1]) / self.resolution
-        return rows - 1 - math.floor(min(max(up, -1), rows)), math.floor(min(max(across, -1), cols))
+        x, y, yaw = self.origin
+        across, up = position.x - x, position.y - y
+        if yaw:
+            cos, sin = math.cos(yaw), math.sin(yaw)
+            across, up = across * cos + up * sin, up * cos - across * sin
+        across, up = across / self.resolution, up / self.resolution
+        return rows - 1 - math.floor(min(max(-1, up), rows)), math.floor(min(max(-1, across), cols))
 
-    @np.errstate(over="ignore")
+    def _in_world(self, across: Array, up: Array) -> tuple[Array, Array]:
+        """The x and the y of places that are given in cells from the bottom-left corner."""
+        x, y, yaw = self.origin
+        cos, sin = math.cos(yaw) * self.resolution, math.sin(yaw) * self.resolution
+        return x + (across * cos - up * sin), y + (across * sin + up * cos)
+
     def centres(self, points: Array, rows: int) -> tuple[Array, Array]:
         """The x and the y of each of n x 2 cells."""
-        return (
-            self.origin[0] + (points[:, 1] + 0.5) * self.resolution,
-            self.origin[1] + (rows - 0.5 - points[:, 0]) * self.resolution,
-        )
+        return self._in_world(points[:, 1] + 0.5, rows - 0.5 - points[:, 0])
 
+    def yaws_along(self, down: Array, right: Array) -> Array:
+        """In the world, of steps on the board. Each is above -pi and at most pi."""
+        yaws = np.arctan2(-down, right) + math.remainder(self.origin[2], math.tau)
+        return np.asarray(yaws - math.tau * (yaws > math.pi) + math.tau * (yaws <= -math.pi))
+
+    def yaw_of(self, heading: int) -> float:
+        return float(self.yaws_along(ROW_STEP[heading], COL_STEP[heading]))
+
+    def nearest_heading(self, yaw: float, has_diagonals: bool) -> int:
+        """Halfway between two, the anticlockwise one."""
+        eighths, on_board = 1 if has_diagonals else 2, (yaw - self.origin[2]) % math.tau
+        return (EAST - eighths * math.floor(on_board / (eighths * math.pi / 4) + 0.5)) % 8
+
+    @np.errstate(over="ignore", invalid="ignore")
     def extent(self, rows: int, cols: int) -> str:
-        left, bottom, _ = self.origin
-        right, top = left + cols * self.resolution, bottom + rows * self.resolution
-        return f"x from {left:.12g} to {right:.12g} and y from {bottom:.12g} to {top:.12g}"
-
-
-def nearest_heading(yaw: float, has_diagonals: bool) -> int:
-    """Halfway between two, the anticlockwise one."""
-    eighths = 1 if has_diagonals else 2
-    return (EAST - eighths * math.floor(yaw % math.tau / (eighths * math.pi / 4) + 0.5)) % 8
-
-
-def yaw_of(heading: int) -> float:
-    return math.atan2(-ROW_STEP[heading], COL_STEP[heading])
+        xs, ys = self._in_world(np.array([0, cols, cols, 0]), np.array([0, 0, rows, rows]))
+        if self.origin[2]:
+            corners = ", ".join(f"({x:.9g}, {y:.9g})" for x, y in zip(xs, ys, strict=True))
+            return f"its corners at {corners}, since the origin's yaw turns it"
+        return f"x from {xs[0]:.12g} to {xs[2]:.12g} and y from {ys[0]:.12g} to {ys[2]:.12g}"

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from dataclasses import MISSING, dataclass, field, fields
+from dataclasses import MISSING, dataclass, field, fields, replace
 from functools import cache
 from typing import Any
 
@@ -15,6 +15,7 @@ from gridroute.model.footprint import footprint_of
 from gridroute.model.grid import Grid
 from gridroute.model.links import Links
 from gridroute.model.placement import HOW_TO_PLACE
+from gridroute.model.result import Result
 from gridroute.model.rules import Rules
 from gridroute.model.snapping import Move
 from gridroute.model.traffic import Traffic
@@ -145,6 +146,7 @@ class Problem(Question):
     # For poses. Where the rules heed them, they are in the headings too.
     start_yaw: float | None = _not_a_rule(None)
     goal_yaw: float | None = _not_a_rule(None)
+    snap: float = _not_a_rule(0.0)  # how far `moved_goal` may go, should no route end where it is now
 
     def __post_init__(self) -> None:
         self._check_heading("goal_heading")
@@ -189,6 +191,8 @@ class Problem(Question):
         if "poses" in self.include and self.board.placement is None:
             detail = f"Poses are in metres, so they need a board with a placement. {HOW_TO_PLACE}"
             raise GridrouteError.at("/include", "invalid-request", detail)
+        if self.board.placement and self.include & {"poses", "smooth"}:
+            self.board.placement.check()  # a stored board may be older than the bounds
         if "smooth" in self.include and (self.rules.limits_steering or self.rules.max_breaks):
             detail = (
                 "smooth does not combine with min_straight, max_straight, max_turn_angle, strict_headings "
@@ -214,6 +218,22 @@ class Problem(Question):
     def rules_in_use(self) -> frozenset[str]:
         used = super().rules_in_use()
         return used | {"goals"} if len(self.goals) > 1 else used
+
+    @property
+    def moved_goal(self) -> Point | None:
+        """Where a lone `goal` was asked for, if it has been snapped."""
+        return next((was for pointer, was, _ in self.snapped or () if pointer == "/goal"), None)
+
+    def snapped_to(self, goal: Point) -> "Problem":
+        """With `moved_goal` snapped to this cell instead."""
+        moves = tuple((at, was, goal if at == "/goal" else now) for at, was, now in self.snapped or ())
+        return replace(self, goals=(goal,), snapped=moves)
+
+    def as_solved(self, result: Result) -> "Problem":
+        """With a snapped goal where the search has settled it."""
+        if self.moved_goal is None or result.status != "solved" or result.end is None:
+            return self
+        return self.snapped_to((result.end[0], result.end[1]))
 
     @property
     def may_wait(self) -> bool:

@@ -94,6 +94,9 @@ class Rules:
         if cycle.day < 1 or cycle.night < 0 or cycle.period > MOST_CYCLE_TICKS:
             raise _refusal("cycle", f"A cycle needs some day, and has at most {MOST_CYCLE_TICKS} ticks.")
         self._check_body()
+        if self.agent_radius and self.diagonals != "never":
+            # A disc that fits on all four cells around a diagonal move is clear all along it.
+            object.__setattr__(self, "diagonals", "no-corner-cutting")
 
     def _check_body(self) -> None:
         if self.max_breaks and self.agent_size > 1:

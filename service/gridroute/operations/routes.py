@@ -59,5 +59,5 @@ def verify(body: object, context: Context) -> Reply:
         "best_cost": noted(verdict.best, context).cost,
         "is_cheapest": verdict.is_cheapest,
         "violation": verdict.violation and verdict.violation._asdict(),
-        **snapped_field(problem.snapped),
+        **snapped_field(problem.as_solved(verdict.best).snapped),
     }

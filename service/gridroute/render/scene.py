@@ -65,7 +65,7 @@ def with_legend(
 
 def scene_of(problem: Problem, result: Result) -> Scene:
     title, lines = captions.title_of(result), captions.lines_of(result)
-    board = problem.board
+    board, problem = problem.board, problem.as_solved(result)
     heading, frame = top_of(board, title, lines)
 
     is_round = problem.rules.agent_radius or problem.rules.clearance

@@ -59,7 +59,8 @@ def tones_of(
     If `grid` is fitted to an agent, `unfitted` tells its margin from what is closed to all.
     """
     kinds = grid.inside(grid.kinds)
-    tones = kinds.copy()
+    own_kinds = kinds if unfitted is None else unfitted.inside(unfitted.kinds)
+    tones = own_kinds.copy()
     if grid.weights is not None:
         weights = grid.inside(grid.weights)
         tones[weights < 1] = LIGHT
@@ -76,7 +77,7 @@ def tones_of(
     if is_limited is not None:
         np.copyto(tones, LIMITED, where=is_limited & (kinds == OPEN))
     if unfitted is not None:
-        np.copyto(tones, NO_ROOM, where=kinds != unfitted.inside(unfitted.kinds))
+        np.copyto(tones, NO_ROOM, where=(kinds != OPEN) & (own_kinds == OPEN))
     if explored is not None:
         tones[explored[:, 0], explored[:, 1]] += np.uint8(EXPLORED)
     return tones

@@ -67,9 +67,9 @@ class FleetPlanSchema(WithWarnings):
     explored_states = states_explored()
 
 
-def _agent(given: dict[str, Any], rules: Rules, pointer: str) -> Agent:
+def _agent(given: dict[str, Any], rules: Rules, board: Board, pointer: str) -> Agent:
     try:
-        return Agent(given["start"], given["goal"], heading_at(given, "start", rules))
+        return Agent(given["start"], given["goal"], heading_at(given, "start", rules, board))
     except GridrouteError as error:
         raise error.under(pointer) from None
 
@@ -81,6 +81,8 @@ def fleet_question(given: Fields, board: Board) -> FleetQuestion:
         board=board,
         rules=rules,
         edits=edits_of(given),
-        agents=tuple(_agent(each, rules, f"/agents/{number}") for number, each in enumerate(given["agents"])),
+        agents=tuple(
+            _agent(each, rules, board, f"/agents/{number}") for number, each in enumerate(given["agents"])
+        ),
         improve_ms=given.get("improve_ms", DEFAULT_IMPROVE_MS),
     )

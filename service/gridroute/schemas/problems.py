@@ -14,14 +14,13 @@ from gridroute.model.cells import FREE, Point
 from gridroute.model.edits import Edit
 from gridroute.model.errors import GridrouteError
 from gridroute.model.limits import Limits
-from gridroute.model.placement import nearest_heading
 from gridroute.model.questions import FieldQuestion, MatrixQuestion, Problem, check_edits, check_on_board
 from gridroute.model.rules import PRESETS, Rules
-from gridroute.model.snapping import Snapper
 from gridroute.schemas.base import load
 from gridroute.schemas.fields import is_sequence
 from gridroute.schemas.locating import in_cells
 from gridroute.schemas.requests import QuerySchema
+from gridroute.search.snapping import Snapper
 
 Fields = Mapping[str, Any]
 Asked = TypeVar("Asked", Problem, MatrixQuestion, FieldQuestion)
@@ -120,12 +119,12 @@ def _conditions(given: Fields, board: Board) -> dict[str, Any]:
         "board": board,
         "rules": rules,
         "edits": edits,
-        "start_heading": heading_at(given, "start", rules),
+        "start_heading": heading_at(given, "start", rules, board),
         **({"links": given["links"]} if "links" in given else {}),
     }
 
 
-def heading_at(given: Fields, end: str, rules: Rules) -> int:
+def heading_at(given: Fields, end: str, rules: Rules, board: Board) -> int:
     """At the start or the goal. A yaw is no fault where headings do not matter, since every pose has one."""
     heading: int = given.get(f"{end}_heading", FREE)
     if (yaw := given.get(f"{end}_yaw")) is None:
@@ -133,7 +132,8 @@ def heading_at(given: Fields, end: str, rules: Rules) -> int:
     if heading != FREE:
         detail = f"The {end} has a yaw, so it cannot have a {end}_heading too. Keep one."
         raise GridrouteError.at(f"/{end}_heading", "invalid-request", detail)
-    return nearest_heading(yaw, rules.diagonals != "never") if rules.heeds_headings else FREE
+    assert board.placement is not None  # only a point in metres has a yaw
+    return board.placement.nearest_heading(yaw, rules.diagonals != "never") if rules.heeds_headings else FREE
 
 
 def _snapped(question: Asked, given: Fields) -> Asked:
@@ -142,7 +142,7 @@ def _snapped(question: Asked, given: Fields) -> Asked:
         return question
     moved: dict[str, Any] = {}
     with question.prepared() as grid:
-        snapper = Snapper(grid, given["snap"], question.board.cell_side)
+        snapper = Snapper(question, grid, given["snap"])
         if start := getattr(question, "start", None):
             (moved["start"],) = snapper.snapped([start], "/start")
         if goals := getattr(question, "goals", None):
@@ -186,7 +186,7 @@ def problem_of(given: Fields, board: Board, limits: Limits) -> Problem:
         goals=_goals_of(given, board, limits),
         via=given.get("via", ()),
         via_order=given.get("via_order", "given"),
-        goal_heading=heading_at(given, "goal", conditions["rules"]),
+        goal_heading=heading_at(given, "goal", conditions["rules"], board),
         avoid=given.get("avoid"),
         nearest=given.get("if_unreachable") == "nearest",
         algorithm=given.get("algorithm", "auto"),
@@ -194,6 +194,7 @@ def problem_of(given: Fields, board: Board, limits: Limits) -> Problem:
         include=frozenset(given.get("include", ())),
         start_yaw=given.get("start_yaw"),
         goal_yaw=given.get("goal_yaw"),
+        snap=given.get("snap", 0.0),
     )
     return _snapped(problem, given)
 
@@ -211,7 +212,7 @@ def field_question(given: Fields, board: Board, limits: Limits) -> FieldQuestion
         **conditions,
         start=given.get("start") if has_goals else _start_of(given, board),
         goals=_goals_of(given, board, limits) if has_goals else (),
-        goal_heading=heading_at(given, "goal", conditions["rules"]),
+        goal_heading=heading_at(given, "goal", conditions["rules"], board),
         format=given.get("format", "dense"),
         directions="directions" in given.get("include", ()),
         max_cost=given.get("max_cost", math.inf),

@@ -83,10 +83,12 @@ class RulesSchema(RequestSchema):
     diagonal_factor = Cost("Multiplies a diagonal move's step. Default: the square root of 2.")
     agent_size = Whole("The side of the square that the agent covers. Default 1.", least=1)
     agent_radius = Cost(
-        "A round agent, which keeps more than this from the centres of walls, solid cells and cells off the "
-        f"board. {_A_LENGTH} Default 0."
+        "A round agent, which may touch a wall, a solid cell or the board's edge, and never overlaps one. "
+        f"Its diagonal moves cut no corners. {_A_LENGTH} Default 0."
     )
-    clearance = Part("Makes cells near walls dearer, so that routes keep away from them.", ClearanceSchema)
+    clearance = Part(
+        "Makes cells near walls more costly, so that routes keep away from them.", ClearanceSchema
+    )
     weighting = Choice(
         "Which weight a move pays. entered (the default): that of the cell it enters. mean: the mean of its "
         "two cells'. visited: as entered, and the start's own weight is paid once too.",
@@ -165,7 +167,8 @@ class _Conditions(Changes):
     start_heading = Heading(f"The way the agent faces at the start. {_HEADINGS_NEED}")
     snap = Cost(
         "A start, goal, waypoint, source or target that is not open to the agent moves to the nearest cell "
-        f"that is, if that is no farther than this. {_A_LENGTH}"
+        "that is, by steps that stay within this distance and go into no wall. A solve's lone goal takes the "
+        f"nearest that a route can end on. {_A_LENGTH}"
     )
 
 

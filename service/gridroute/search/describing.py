@@ -9,7 +9,6 @@ import orjson
 
 from gridroute.model.cells import FREE, Array
 from gridroute.model.grid import Grid
-from gridroute.model.placement import yaw_of
 from gridroute.model.questions import Problem
 from gridroute.model.result import NO_POINTS, Result
 from gridroute.model.route import GREATEST_EXACT_COST, Route, cost_overflow, heading_name, plain_number
@@ -63,7 +62,9 @@ def _actions_json(route: Route) -> bytes:
 def _last_yaw(problem: Problem, route: Route, result: Result) -> float:
     if problem.goal_yaw is not None and result.status == "solved":
         return problem.goal_yaw
-    return (problem.start_yaw or 0.0) if route.end_heading == FREE else yaw_of(route.end_heading)
+    if route.end_heading == FREE or problem.board.placement is None:
+        return problem.start_yaw or 0.0
+    return problem.board.placement.yaw_of(route.end_heading)
 
 
 def _add_poses(result: Result, problem: Problem, grid: Grid, route: Route | None) -> None:
@@ -105,7 +106,7 @@ def describe(
         points += len(result.explored_array)
     actions = result.moves + result.waits + result.links_used if "actions" in problem.include else 0
     leg_points = len(result.path_array) + 2 * len(problem.via) if "legs" in problem.include else 0
-    line = smoothed(route, problem.rules, run) if route and "smooth" in problem.include else _NO_LINE
+    line = smoothed(route, problem, run) if route and "smooth" in problem.include else _NO_LINE
     listed = leg_points + len(line[0])
     poses = len(result.path_array) + len(line[0]) if "poses" in problem.include else 0
     size = BYTES_PER_POINT * (points + listed) + BYTES_PER_ACTION * actions + BYTES_PER_POSE * poses

@@ -20,7 +20,7 @@ def poses_along(points: Array, is_link: Array, board: Board, last_yaw: float) ->
     assert board.placement is not None
     down, right = np.diff(points, axis=0).T
     moves = np.flatnonzero(~is_link & ((down != 0) | (right != 0)))
-    yaws = np.append(np.arctan2(-down[moves], right[moves]), last_yaw)
+    yaws = np.append(board.placement.yaws_along(down[moves], right[moves]), last_yaw)
     table = np.column_stack(
         [*board.placement.centres(points, board.rows), yaws[moves.searchsorted(np.arange(len(points)))]]
     )

@@ -50,6 +50,15 @@ def is_walled_in(problem: Problem, search: Run, most_cells: int) -> bool:
     return False
 
 
+def cells_in_reach(problem: Problem, grid: Grid, budget: Budget) -> Array:
+    """Rows x cols, and true for each cell that a route could end on, and perhaps for others."""
+    budget.reserve(len(grid.kinds))
+    is_reached = np.zeros(len(grid.kinds), np.bool_)
+    with Run(grid, budget, problem.links.table(grid, problem.rules.step_cost)) as run:
+        is_reached[_flood_from(problem, run, [problem.start], run.cells)] = True
+    return grid.inside(is_reached)
+
+
 def nearest_open_cells(problem: Problem, grid: Grid, budget: Budget) -> tuple[Point, ...]:
     """The reachable open cells with the least squared distance to a goal."""
     with Run(grid, budget, problem.links.table(grid, problem.rules.step_cost)) as run:

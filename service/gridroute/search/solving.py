@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from gridroute.model.budget import Budget
-from gridroute.model.cells import FREE, KIND_NAMES, OPEN, WALL, Point
+from gridroute.model.cells import FREE, KIND_NAMES, OPEN, WALL, Array, Point
 from gridroute.model.errors import GridrouteError
 from gridroute.model.grid import Grid
 from gridroute.model.questions import FieldQuestion, Problem
@@ -18,6 +18,7 @@ from gridroute.search import reach
 from gridroute.search.choosing import attempts, choose
 from gridroute.search.describing import describe
 from gridroute.search.run import Run
+from gridroute.search.snapping import Snapper
 from gridroute.search.solvers.solver import Solver
 from gridroute.search.tours import best_order
 
@@ -39,7 +40,7 @@ def check_start(start: Point, rules: Rules, grid: Grid, may_snap: bool = True) -
         if rules.agent_size > 1:
             why = "has no room for the agent: all that it covers must be open and on the board"
         elif rules.agent_radius:
-            why = "is within agent_radius of a wall, a solid cell or the board's edge"
+            why = "is nearer than agent_radius to a wall, a solid cell or the board's edge"
         advice = "Give another start" + (", or a snap that reaches an open cell" if may_snap else "")
         raise GridrouteError.at("/start", "start-blocked", f"The start {list(start)} {why}. {advice}.")
 
@@ -117,8 +118,7 @@ def to_nearest(problem: Problem, grid: Grid, budget: Budget) -> Problem:
     return replace(problem, goals=reach.nearest_open_cells(problem, grid, budget), goal_heading=FREE)
 
 
-def solve_on(problem: Problem, grid: Grid, budget: Budget) -> Result:
-    """`grid` is the problem's board, prepared."""
+def _solve_as_given(problem: Problem, grid: Grid, budget: Budget) -> Result:
     solver = choose(problem, grid)
     check_start_is_free(problem, grid)
     budget.check()
@@ -148,6 +148,25 @@ def solve_on(problem: Problem, grid: Grid, budget: Budget) -> Result:
     if problem.via_order == "best" and route is not None:
         result.visit_order = order or list(range(len(problem.via)))
     return result
+
+
+def solve_on(problem: Problem, grid: Grid, budget: Budget) -> Result:
+    """`grid` is the problem's board, prepared. A goal that was snapped out of reach is snapped again."""
+    result = _solve_as_given(problem, grid, budget)
+    if result.status == "solved" or result.blocked_via or problem.moved_goal is None:
+        return result
+    probe = replace(problem, nearest=False, algorithm="auto", path_format="none", include=frozenset())
+
+    def end_among(points: Array) -> Point | None:
+        with budget.stage() as inner:
+            goals = tuple((row, col) for row, col in points.tolist())
+            end = _solve_as_given(replace(probe, goals=goals), grid, inner).end
+        return None if end is None else (end[0], end[1])
+
+    with budget.stage() as inner:
+        in_reach = reach.cells_in_reach(problem, grid, inner)
+        goal = Snapper(problem, grid, problem.snap).nearest_end(problem.moved_goal, in_reach, end_among)
+    return result if goal is None else _solve_as_given(problem.snapped_to(goal), grid, budget)
 
 
 def solve(problem: Problem, budget: Budget) -> Result:

@@ -56,6 +56,7 @@ def verify(problem: Problem, path: Sequence[Point], budget: Budget) -> Verdict:
         raise GridrouteError.at("/algorithm", "unsupported", detail)
     with problem.prepared() as grid:
         best = solve_on(replace(problem, path_format="none", include=frozenset()), grid, budget)
+        problem = problem.as_solved(best)
         if best.status == "partial":
             problem = to_nearest(problem, grid, budget)
         try:

@@ -19,6 +19,7 @@ from gridroute.model.traffic import Mover, Traffic
 from gridroute.search.choosing import able_solvers
 from gridroute.search.fields import cost_field
 from gridroute.search.run import Run
+from gridroute.search.snapping import Snapper
 from gridroute.search.solvers.break_astar import find_with_bounds
 from gridroute.search.solvers.turn_astar import find_from_both_ends
 from gridroute.search.solving import solve
@@ -49,6 +50,7 @@ def warm_up(*more: Callable[[], object]) -> None:
     steps: list[Callable[[], object]] = [
         *more,
         partial(solve, replace(plain, goals=((1, 1),), nearest=True), budget),
+        partial(Snapper(plain, board.grid, 1).snapped, [(1, 1)], "/start"),
         partial(solve, replace(plain, via=((4, 4),), include=frozenset({"smooth"})), budget),
         partial(solve, replace(plain, avoid=Traffic([Mover([(0, 1)])], board.grid)), budget),
         partial(in_a_run, find_with_bounds, Rules(max_breaks=1)),

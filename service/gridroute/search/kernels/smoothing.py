@@ -1,15 +1,21 @@
 """String pulling: dropping the points of a route that a straight line can skip."""
 
+import math
 from typing import NamedTuple
 
-from gridroute.model.cells import OPEN, Array
+from gridroute.model.cells import OPEN, SOLID, Array
 from gridroute.search.kernels.compiler import inline, kernel, unsigned
 from gridroute.search.kernels.moves import Ground, locate, weight_of
 from gridroute.search.kernels.stats import EXHAUSTED, PAUSED
 
-# Positions in Pulling.counts: the points that have been read, and how many of them are kept
-READ, KEPT = range(2)
-CELLS_PER_SLICE = 1 << 21
+# Positions in Pulling.counts: the points that have been read; how many of them are kept; how many kept points
+# the line that is being tried would skip; and how many of its columns have been checked
+READ, KEPT, SKIPPED, CHECKED = range(4)
+# Positions in Pulling.sums: the weight of the kept points' lines that it would replace, and its own so far
+REPLACED, OWN = range(2)
+COLUMNS_PER_SLICE = 1 << 18
+MARGIN = 2  # columns beyond each end of a line, in which a disc may still meet a corner
+ROUNDING = 1 + 1e-12
 
 
 class Pulling(NamedTuple):
@@ -17,63 +23,135 @@ class Pulling(NamedTuple):
 
     ticks: Array  # into `cells` and `bends`, which are not changed
     is_fixed: Array
-    heaviest: Array  # the greatest weight on the route from the point before, both included
+    weights: Array  # summed by length, from the point before
     counts: Array
+    sums: Array
+
+
+class Body(NamedTuple):
+    radius: float  # of a disc, in cells, or 0
+    is_square: bool  # whether it is a square of more than one cell
+
+
+class Line(NamedTuple):
+    """Between two centres, mirrored so that it runs `run` columns on and `rise` rows up, with rise <= run."""
+
+    first: int
+    run: int
+    rise: int
+    next_column: int  # what to add to a cell's index
+    next_row: int
+    length: float
 
 
 @inline
-def _is_clear(ground: Ground, cell: int, heaviest: float) -> bool:
-    if ground.kinds[unsigned(cell)] != OPEN or weight_of(ground, cell) > heaviest:
-        return False
-    return len(ground.exits) == 0 or bool(ground.exits[unsigned(cell)] == 0xFF)
-
-
-@inline
-def _sight(ground: Ground, cell: int, last: int, heaviest: float) -> tuple[bool, int]:
-    """Whether all the cells that the line between two centres touches are clear, and how many were tried."""
-    (row, col), (last_row, last_col) = locate(cell, ground.width), locate(last, ground.width)
+def _line_between(first: int, last: int, width: int) -> Line:
+    (row, col), (last_row, last_col) = locate(first, width), locate(last, width)
     rows, cols = abs(last_row - row), abs(last_col - col)
-    down, right = ground.width if last_row > row else -ground.width, 1 if last_col > col else -1
-    # Below 0, the line leaves the cell for the next column; above, for the next row; at 0, by the corner.
-    lean, tried = rows - cols, 1
-    while _is_clear(ground, cell, heaviest):
-        if cell == last:
-            return True, tried
-        if lean < 0:
-            cell, lean = cell + right, lean + 2 * rows
-        elif lean > 0:
-            cell, lean = cell + down, lean - 2 * cols
-        elif _is_clear(ground, cell + right, heaviest) and _is_clear(ground, cell + down, heaviest):
-            cell, lean = cell + right + down, 2 * (rows - cols)
-        else:
-            break
-        tried += 1
-    return False, tried
+    down, right = width if last_row > row else -width, 1 if last_col > col else -1
+    length = math.sqrt(rows * rows + cols * cols)
+    if rows > cols:
+        return Line(first, rows, cols, down, right, length)
+    return Line(first, cols, rows, right, down, length)
+
+
+@inline
+def _column_weight(ground: Ground, line: Line, column: int, is_square: bool) -> float:
+    """The weight that the line crosses in one column, by length. Infinite if a cell there bars it."""
+    run, rise = line.run, line.rise
+    middle, weight = int(unsigned(column * rise) // unsigned(run)), 0.0
+    for row in range(max(middle - 1, 0), min(middle + 2, rise) + 1):
+        cell = line.first + column * line.next_column + row * line.next_row
+        # How far the line is inside the cell's nearest corner, times twice its length
+        depth = run + rise - 2 * abs(row * run - column * rise)
+        if depth >= 0:
+            if ground.kinds[unsigned(cell)] != OPEN:
+                return math.inf
+            if len(ground.exits) and ground.exits[unsigned(cell)] != 0xFF:
+                return math.inf
+            share = 1.0 if depth >= 2 * rise else depth / (2 * rise)
+            weight += share * weight_of(ground, cell)
+        # Between centres, a square covers all that it would on each of the cells around.
+        elif is_square and depth > -run - rise and ground.kinds[unsigned(cell)] != OPEN:
+            return math.inf
+    return weight * line.length / run * (0.5 if column in (0, run) else 1.0)
+
+
+@inline
+def _hits_corner(kinds: Array, line: Line, column: int, radius: float, side: int) -> bool:
+    """Whether one side of a disc, swept along the line, covers the corner of a closed cell near this column.
+
+    The disc fits at both ends, so only a corner can be in its way. It also fits on the centre of each cell
+    that the line crosses, so no such corner is deeper inside it than 0.71 of a cell. That leaves one corner
+    to try for each column, whatever the radius.
+    """
+    left = column - side * int(radius * line.rise / line.length + 0.5)
+    x, half_height = left + 0.5, radius * line.length / line.run
+    on_line = x * line.rise / line.run
+    y = side * (math.floor(side * on_line + half_height - 0.5) + 0.5)
+    if abs(y - on_line) >= half_height or not 0 <= x * line.run + y * line.rise <= line.length**2:
+        return False
+    cell = line.first + left * line.next_column + math.floor(y) * line.next_row
+    for corner_of in (cell, cell + line.next_column):
+        if kinds[unsigned(corner_of)] == SOLID or kinds[unsigned(corner_of + line.next_row)] == SOLID:
+            return True
+    return False
+
+
+@inline
+def _weigh(ground: Ground, body: Body, line: Line, first: int, end: int, limit: float) -> tuple[float, int]:
+    """The weight in these columns, or infinity if that is over `limit`; and how many were checked."""
+    weight = 0.0
+    for column in range(first, end):
+        if 0 <= column <= line.run:
+            weight += _column_weight(ground, line, column, body.is_square)
+        if body.radius > 0 and (
+            _hits_corner(ground.kinds, line, column, body.radius, 1)
+            or _hits_corner(ground.kinds, line, column, body.radius, -1)
+        ):
+            weight = math.inf
+        if weight > limit:
+            return math.inf, column + 1 - first
+    return weight, end - first
 
 
 @kernel
-def pull(pulling: Pulling, ground: Ground, cells: Array, bends: Array, most_skipped: int) -> int:
-    """Each point drops the kept ones before it, if a line to it can skip up to `most_skipped` of them.
+def pull(pulling: Pulling, ground: Ground, body: Body, cells: Array, bends: Array, max_skipped: int) -> int:
+    """Each point drops the kept ones before it, if a line to it can skip up to `max_skipped` of them.
 
     `bends` counts the route's changes of heading up to each tick, that tick's own included.
+    It pauses even in the middle of a line, since one may be millions of cells long.
     """
-    ticks, is_fixed, heaviest, counts = pulling
+    ticks, is_fixed, weights, counts, sums = pulling
     work = 0
     while counts[READ] < len(ticks):
-        if work > CELLS_PER_SLICE:
+        if work >= COLUMNS_PER_SLICE:
             return PAUSED
+        work += 1
         read, kept = counts[READ], counts[KEPT]
-        tick, most = ticks[read], heaviest[read]
-        skipped = kept - 1
-        while skipped >= max(kept - most_skipped, 1) and not is_fixed[skipped]:
-            most = max(most, heaviest[skipped])
-            anchor = ticks[skipped - 1]
-            is_clear, tried = bends[tick - 1] == bends[anchor], 1
-            if not is_clear:
-                is_clear, tried = _sight(ground, cells[anchor], cells[tick], most)
-            if is_clear:
-                kept, heaviest[read] = skipped, most
-            work, skipped = work + tried, skipped - 1
-        ticks[kept], is_fixed[kept], heaviest[kept] = tick, is_fixed[read], heaviest[read]
-        counts[READ], counts[KEPT] = read + 1, kept + 1
+        skipped = kept - 1 - counts[SKIPPED]
+        if skipped < 1 or counts[SKIPPED] == max_skipped or is_fixed[skipped]:
+            ticks[kept], is_fixed[kept], weights[kept] = ticks[read], is_fixed[read], weights[read]
+            counts[READ], counts[KEPT], counts[SKIPPED], sums[REPLACED] = read + 1, kept + 1, 0, 0
+            continue
+        anchor, tick = ticks[skipped - 1], ticks[read]
+        replaced = sums[REPLACED] + weights[skipped] + weights[read]
+        is_clear, weight = bends[tick - 1] == bends[anchor], replaced
+        if not is_clear and cells[anchor] != cells[tick]:
+            line = _line_between(cells[anchor], cells[tick], ground.width)
+            first, last = counts[CHECKED] - MARGIN, line.run + MARGIN
+            end = min(first + COLUMNS_PER_SLICE, last + 1)
+            more, checked = _weigh(ground, body, line, first, end, replaced * ROUNDING - sums[OWN])
+            work, weight, is_clear = work + checked, sums[OWN] + more, more < math.inf
+            if is_clear and end <= last:
+                counts[CHECKED], sums[OWN] = counts[CHECKED] + checked, weight
+                continue
+            counts[CHECKED], sums[OWN] = 0, 0
+        if is_clear:
+            counts[KEPT], counts[SKIPPED], sums[REPLACED] = skipped, 0, 0
+            # The next line is held to this one, and not to the route, or it would spend what this one
+            # saved on passing nearer to a wall.
+            weights[read] = min(weight, replaced)
+        else:
+            counts[SKIPPED], sums[REPLACED] = counts[SKIPPED] + 1, sums[REPLACED] + weights[skipped]
     return EXHAUSTED
