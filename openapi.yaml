@@ -125,49 +125,43 @@ paths:
         required: false
       - in: query
         name: layer
-        description: 'tiled: the one layer or group to read. Default: all.'
+        description: 'tiled: the layers to read, separated by commas. Default: all.'
         schema:
           type: string
         required: false
       - in: query
         name: property
-        description: 'tiled: the property that makes a wall. Default collides.'
+        description: 'tiled: the properties that make a wall, separated by commas: each a name, or name=value.'
         schema:
           type: string
         required: false
       - in: query
         name: weight_property
-        description: 'tiled: the tile property whose number is the weight.'
+        description: 'tiled: the property whose number is the weight.'
         schema:
           type: string
         required: false
       - in: query
         name: terrain_property
-        description: 'tiled: the tile property that names the terrain.'
+        description: 'tiled: the property that names the terrain.'
         schema:
           type: string
         required: false
       - in: query
         name: wall_class
-        description: 'tiled: the classes that are walls, apart by commas.'
+        description: 'tiled: the classes or names of walls, separated by commas.'
         schema:
           type: string
         required: false
       - in: query
         name: shapes
-        description: 'tiled: a tile that has a collision shape is a wall.'
+        description: 'tiled: a tile''s collision shape makes a wall. Default true.'
         schema:
           type: boolean
         required: false
       - in: query
         name: filled
         description: 'tiled: every tile of the layers that are read is a wall.'
-        schema:
-          type: boolean
-        required: false
-      - in: query
-        name: offsets
-        description: 'tiled: a layer''s offset moves its walls. Default true.'
         schema:
           type: boolean
         required: false

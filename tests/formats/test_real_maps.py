@@ -82,11 +82,14 @@ def test_every_encoding_gives_tiles_1_to_48_in_order(folder, name):
 
 
 @pytest.mark.parametrize("name", ["map.tmx", "map.json"])
-@pytest.mark.parametrize(
-    ("folder", "words"), [("hexagonal",) * 2, ("infinite_map", "infinite"), ("b64", "missing")]
-)
+@pytest.mark.parametrize(("folder", "words"), [("hexagonal",) * 2, ("b64", "missing")])
 def test_maps_that_cannot_be_read_say_why(folder, name, words):
     assert words in refusal(read, *files(f"tiled/{folder}/{name}")).detail
+
+
+@pytest.mark.parametrize("name", ["map.tmx", "map.json"])
+def test_an_infinite_map_holds_its_48_tiles_where_their_offset_puts_them(name):
+    assert facts(f"tiled/infinite_map/{name}", layer="Tile Layer 1", filled=True) == (10, 13, 130 - 48)
 
 
 def test_a_bare_layer_of_tile_numbers_needs_to_be_told_what_they_mean():

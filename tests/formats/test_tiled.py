@@ -1,4 +1,5 @@
 import json
+import re
 import tracemalloc
 
 import numpy as np
@@ -56,8 +57,9 @@ def test_all_layers_count_unless_a_layer_or_a_group_is_named():
         group("Top", json_layer([[0, STONE, 0]], "Rocks"), group("Deep", json_layer([[0, 0, STONE]], "Ore"))),
     ]
     text = tiled_json(ROW, layers=layers)
-    rows = [row_of(text, layer=name) for name in (None, "Ground", "Top", "Ore", "Top/Rocks")]
-    assert rows == ["###", "#..", ".##", "..#", ".#."]
+    rows = [row_of(text, layer=name) for name in ("Ground", "Top", "Ore", "Top/Rocks", "Ground, Ore")]
+    assert rows == ["#..", ".##", "..#", ".#.", "#.#"]
+    assert row_of(text, property="collides") == "###"
     assert "Did you mean 'Rocks'" in refusal(read, text, layer="rocks").detail
 
 
@@ -68,15 +70,15 @@ def test_a_name_that_two_layers_share_needs_its_group():
 
 
 def test_where_no_tile_has_the_property_a_layers_filled_cells_are_the_walls():
-    text = with_tileset(json_tileset(name="solid"))
-    assert "name in `layer` the one that holds the walls: 'Ground'" in refusal(read, text).detail
+    text = with_tileset(json_tileset(name="hard"))
+    assert "in `layer` some of 'Ground'" in refusal(read, text).detail
     assert row_of(text, layer="Ground") == "##."
-    assert row_of(text, property="solid") == ".#."
+    assert row_of(text, property="hard") == ".#."
 
 
 @pytest.mark.parametrize(("value", "row"), [("True", ".#."), (1, ".#."), (False, "..."), ("false", "...")])
 def test_the_property_must_be_set_and_not_only_present(value, row):
-    assert row_of(with_tileset(json_tileset(value))) == row
+    assert row_of(with_tileset(json_tileset(value)), property="collides") == row
 
 
 def test_json_from_before_tiled_1_2_is_read():
@@ -102,7 +104,6 @@ def test_a_lone_companion_may_be_renamed_with_its_map_but_is_never_another_file(
 def test_a_misspelt_property_is_refused_even_with_a_layer():
     text = with_tileset(json_tileset())
     assert "Did you mean 'collides'" in refusal(read, text, layer="Ground", property="colides").detail
-    assert row_of(text, layer="Ground", property="xyz") == "##."
 
 
 def test_tilesets_are_matched_by_name_and_never_by_guess():
@@ -119,6 +120,76 @@ def test_a_path_that_the_map_names_is_never_opened(tmp_path):
     assert "tileset" in detail and "missing" in detail
 
 
+def test_a_tileset_may_be_missing_only_if_it_could_add_no_wall():
+    walls, tilesets = (
+        json_layer([[0, 7, 0]], "Collision"),
+        [{"firstgid": 1}, {"firstgid": 5, "source": "a.tsx"}],
+    )
+    assert row_of(tiled_json(ROW, layers=[json_layer([[1] * 3]), walls], tilesets=tilesets)) == ".#."
+    text = tiled_json(ROW, layers=[json_layer([[5, 0, 0]]), walls], tilesets=tilesets)
+    assert "'a.tsx' that the map names is missing" in refusal(read, text).detail
+    assert "`filled=true`" in refusal(read, text, layer="Ground").detail
+    assert row_of(text, layer="Collision") == ".#."
+    assert row_of(text, layer="Ground", filled=True) == "#.."
+
+
+TEMPLATE = '<template><object name="wall" width="10" height="10"/></template>'
+TILE_TEMPLATE = '<template><tileset firstgid="1" source="../stone.tsx"/><object gid="2"/></template>'
+JSON_TEMPLATE = json.dumps({"type": "template", "object": {"type": "Solid", "width": 10, "height": 10}})
+OPEN = '<properties><property name="collides" value="false"/></properties>'
+
+
+@pytest.mark.parametrize(
+    ("template", "instance", "row"),
+    [
+        (TEMPLATE, 'x="10">', ".#."),
+        (JSON_TEMPLATE, 'x="10">', ".#."),
+        (TEMPLATE, 'x="10" width="20">', ".##"),
+        (TEMPLATE, 'x="10" name="gate">', "..."),
+        (TILE_TEMPLATE, 'x="20" y="10">', "..#"),
+        (TILE_TEMPLATE, f'x="20" y="10">{OPEN}', "..."),
+    ],
+)
+def test_an_object_takes_from_its_template_what_it_does_not_set(template, instance, row):
+    layer = f'<objectgroup><object template="parts/a.tx" {instance}</object></objectgroup>'
+    text = tmx([[0] * 3], source="stone.tsx", more_layers=layer).replace('firstgid="1"', 'firstgid="9"')
+    assert row_of(text, ("a.tx", template), ("stone.tsx", TSX)) == row
+    assert "template 'parts/a.tx' that the map" in refusal(read, text, ("stone.tsx", TSX)).detail
+
+
+def infinite(*chunks):
+    listed = [json_layer(gids) | {"x": x, "y": y} for x, y, gids in chunks]
+    return tiled_json([[0] * 9] * 9, infinite=True, layers=[{"type": "tilelayer", "chunks": listed}])
+
+
+def test_an_infinite_map_keeps_the_editors_rows_and_columns_and_ends_with_its_tiles():
+    reading = read(infinite((2, 0, [[0, 0], [STONE, 0]]), (0, 2, [[0, FLOOR], [0, 0]])))
+    assert (drawn(reading.board), reading.warnings) == (["...", "..#", "..."], ())
+
+
+def test_an_infinite_map_with_tiles_before_its_origin_says_where_it_starts():
+    box = {"type": "objectgroup", "name": "Walls", "objects": [{"width": 10, "height": 10}]}
+    level = json.loads(infinite((-2, -2, [[0, 0], [STONE, 0]]), (0, 0, [[FLOOR, FLOOR]])))
+    reading = read(json.dumps(level | {"layers": [*level["layers"], box]}))
+    assert drawn(reading.board) == ["#...", "..#."]
+    assert "x -2, y -1" in reading.warnings[0].detail
+
+
+@pytest.mark.parametrize("encoding", TILED_ENCODINGS)
+def test_chunks_are_read_from_xml_in_every_encoding(encoding):
+    text = tmx(ROW, encoding).replace("<map", '<map infinite="1"').replace("</data>", "</chunk></data>")
+    text = re.sub("<data[^>]*>", r'\g<0><chunk x="1" y="0" width="3" height="1">', text)
+    assert row_of(text) == "..#"
+
+
+def test_a_map_that_says_that_it_is_infinite_may_have_no_chunks():
+    assert row_of(tiled_json(ROW, infinite=True)) == ".#"
+
+
+def test_chunks_that_lie_far_apart_are_too_large_a_board():
+    refusal(read, infinite((0, 0, ROW), (10**8, 10**8, ROW)), code="too-large")
+
+
 def with_data(data, **fields):
     return tiled_json(ROW, layers=[json_layer(ROW) | {"data": data, **fields}])
 
@@ -127,8 +198,8 @@ def with_data(data, **fields):
     ("text", "words"),
     [
         (tiled_json(ROW, orientation="hexagonal"), "hexagonal"),
-        (tiled_json(ROW, orientation="isometric"), "isometric"),
-        (tiled_json(ROW, infinite=True), "infinite"),
+        (tiled_json(ROW, orientation="staggered"), "staggered"),
+        (tiled_json(ROW, tilewidth=0), "tilewidth"),
         (tiled_json(ROW, width=-3), "width"),
         (tiled_json(ROW, width=1, height=3), "differs in size"),
         (tiled_json(ROW, layers=[]), "no layer"),
@@ -146,7 +217,7 @@ def with_data(data, **fields):
     ],
     ids=lambda value: value[-20:],
 )
-def test_a_map_that_is_no_finite_square_grid_or_is_damaged_is_refused(text, words):
+def test_a_map_that_is_no_square_grid_or_is_damaged_is_refused(text, words):
     assert words in refusal(read, text).detail
 
 

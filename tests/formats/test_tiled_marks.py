@@ -1,8 +1,8 @@
-"""The ways to mark a wall in Tiled beside a tile's property. Each is read, or warned of."""
+"""The ways to mark a wall in Tiled, and weights and terrain."""
 
 import pytest
 
-from tests.support.maps import XML_TILES, codes, drawn, json_layer, read, refusal, tiled_json, tmx
+from tests.support.maps import XML_TILES, drawn, json_layer, read, refusal, tiled_json, tmx
 
 COLLIDES = {"collides": True}
 SHAPE = {"objectgroup": {"objects": [{"width": 10, "height": 10}]}}
@@ -26,103 +26,159 @@ def box(col, **fields):
     return {"x": 10 * col, "y": 0, "width": 10, "height": 10, **fields}
 
 
-def outcome(text, **options):
+def row_of(text, **options):
     reading = read(text, **options)
-    return drawn(reading.board)[0], codes(reading)
+    assert not reading.warnings
+    return drawn(reading.board)[0]
+
+
+WALL, OPEN = having(COLLIDES), having({"collides": False})
+FIRST = json_layer([[1, 0, 0, 0]])
 
 
 @pytest.mark.parametrize(
-    ("tile", "code", "options"),
+    "tile",
     [
-        (SHAPE, "shape-not-read", {"shapes": True}),
-        ({"type": "Boulder"}, "class-not-read", {"wall_class": "Boulder"}),
-        ({"class": "Boulder"}, "class-not-read", {"wall_class": " Boulder,"}),
+        SHAPE,
+        {"objectgroup": {"objects": [{"template": "box.tx"}]}},
+        *({key: name} for key in ("type", "class") for name in ("Wall", "StoneWall", "obstacle")),
+        *(having({name: True}) for name in ("Collides", "isSolid", "ge_collide", "blocked", "COLLIDABLE")),
+        *(having({"collision": value}) for value in ("solid", "1", "")),
+        having({"walkable": False}),
+        having({"physics": {"solid": True}}),
+        having({"type": "wall"}),
+        having({"bodyType": "static"}),
+    ],
+    ids=str,
+)
+def test_the_usual_marks_of_tiles_add_up(tile):
+    assert row_of(level([WALL, tile])) == "##.."
+
+
+@pytest.mark.parametrize(
+    "tile",
+    [
+        {"type": "Wallet"},
+        {"type": "wall_shadow"},
+        having({"collision": "none"}),
+        having({"wallColour": "red"}),
+        having({"blocksLight": True}),
+        having({"collidable": True, "sensor": True}),
+        having({"noCollision": True}) | SHAPE,
+        having({"walkable": True}, type="Wall"),
+        OPEN | SHAPE | {"type": "Wall"},
+        {"objectgroup": {"objects": [box(0, type="sensor"), {"point": True}]}},
+    ],
+    ids=str,
+)
+def test_what_only_looks_like_a_mark_or_is_denied_is_no_wall(tile):
+    assert row_of(level([WALL, tile])) == "#..."
+
+
+@pytest.mark.parametrize(
+    ("tile", "words", "options", "row"),
+    [
+        (having({"collides": ""}), "empty", {"property": "collides=true"}, "#..."),
+        (having({"collides": 2.5}), "`weight_property`", {"property": "collides=true,collides=2.5"}, "##.."),
+        (having({"solid": True, "wall": False}), "two ways", {"property": "collides, solid"}, "##.."),
+        (having({"collideUp": True}), "'collideUp'", {"property": "collides,collideUp"}, "##.."),
+        (having({"blocksArrows": True}), "'blocksArrows'", {"property": "collides"}, "#..."),
     ],
 )
-def test_a_tile_that_may_be_a_wall_is_warned_of_until_an_option_says(tile, code, options):
-    text = level([having(COLLIDES), tile])
-    assert outcome(text) == ("#...", [code])
-    assert outcome(text, **options) == ("##..", [])
-    assert next(iter(options)) in refusal(read, level([tile])).detail
-    assert outcome(level([having(COLLIDES), {}, {}, {}, tile])) == ("#...", []), "a tile that is not used"
+def test_a_doubtful_property_of_a_tile_in_use_is_refused_until_an_option_says(tile, words, options, row):
+    assert words in refusal(read, level([WALL, tile])).detail
+    assert row_of(level([WALL, tile]), **options) == row
+    assert row_of(level([WALL, tile], FIRST)) == "#..."
+
+
+def test_a_tile_that_blocks_from_one_side_is_refused_under_the_name_that_it_extends():
+    ledge = having({"hard": False, "hard_down": True})
+    assert "'hard_down'" in refusal(read, level([having({"hard": True}), ledge]), property="hard").detail
+
+
+def test_a_class_that_only_some_tiles_opt_out_of_is_refused_until_an_option_says():
+    text = level([WALL, {"type": "gate"}, OPEN | {"type": "gate"}])
+    assert "`wall_class`" in refusal(read, text).detail
+    assert (row_of(text, wall_class="gate"), row_of(text, wall_class="")) == ("##..", "#...")
+    assert "Did you mean 'gate'" in refusal(read, text, wall_class="Gate").detail
+
+
+def test_options_replace_the_wall_words():
+    tiles = [WALL, having({"hard": True}, type="Tree"), {"type": "Wall"}, {}]
+    text = level(tiles, json_layer([[1, 2, 3, 0]]), json_layer([[0, 0, 0, 4]], "Walls"))
+    assert row_of(text) == "#.##"
+    assert row_of(text, property="hard") == ".#.."
+    assert row_of(text, wall_class="Tree") == "##.."
+    assert row_of(text, filled=False) == "#.#."
+
+
+def test_a_property_may_mark_walls_by_its_value():
+    text = level([having({"ground": "lava"}), having({"ground": "sand"})])
+    assert row_of(text, property="ground=lava") == "#..."
+    assert "marks a wall" in refusal(read, text, property="ground=larva").detail
 
 
 def test_shapes_and_classes_are_read_from_xml_too():
-    tiles = XML_TILES + '<tile id="2" class="Tree"/><tile id="3"><objectgroup><object/></objectgroup></tile>'
-    text = tmx([[1, 2, 3, 4]], tiles=tiles)
-    assert outcome(text) == (".#..", ["class-not-read", "shape-not-read"])
-    assert outcome(text, shapes=True, wall_class="Tree") == (".###", [])
-    assert outcome(text, shapes=False, wall_class="") == (".#..", [])
+    shape = '<objectgroup><object width="4" height="4"/></objectgroup>'
+    text = tmx([[1, 2, 3, 4]], tiles=f'{XML_TILES}<tile id="2" class="Wall"/><tile id="3">{shape}</tile>')
+    assert (row_of(text), row_of(text, shapes=False)) == (".###", ".##.")
 
 
-def test_a_class_is_doubted_unless_the_map_shows_that_classes_give_no_property():
-    stone, door = having(COLLIDES, type="stone"), having({"collides": False}, type="gate")
-    assert outcome(level([stone, {"type": "grass"}])) == ("#...", [])
-    assert outcome(level([stone, {"type": "gate"}, door])) == ("#...", ["class-not-read"])
-    assert outcome(level([stone, {"type": "gate"}, door]), wall_class="gate") == ("##..", [])
-    assert "Did you mean 'stone'" in refusal(read, level([stone]), wall_class="Stone").detail
+def test_tiles_inherit_the_properties_of_their_tileset():
+    assert row_of(level([{}, OPEN], **WALL)) == "#.##"
 
 
 @pytest.mark.parametrize(
-    ("other", "row", "code"),
+    ("name", "row"),
     [
-        (having({"collides": ""}), "#...", "empty-property"),
-        (having({"collides": 2.5}), "##..", "number-as-wall"),
-        (having({"Collides": True}), "#...", "property-not-read"),
-        (having({"physics": {"solid": True}}), "#...", "property-not-read"),
+        *((name, "##..") for name in ("Walls", "wall_2", "CollisionLayer", "wallslayer", "Outer walls")),
+        *((name, "##..") for name in ("Blockers", "Background collisions", "not walkable", "colisão")),
+        *((name, "#...") for name in ("Wallpaper", "Wall decorations", "bg_walls", "NoCollision", "Trees")),
     ],
 )
-def test_a_doubtful_property_is_warned_of(other, row, code):
-    assert outcome(level([having(COLLIDES), other])) == (row, [code])
+def test_a_layer_is_walls_by_its_name(name, row):
+    assert row_of(level([WALL, {}, OPEN], FIRST, json_layer([[0, 2, 3, 0]], name))) == row
 
 
-def test_an_empty_property_is_a_flag_where_no_tile_says_true():
-    assert outcome(level([{}, having({"hard": ""})]), property="hard") == (".#..", ["empty-property"])
+@pytest.mark.parametrize("mark", [WALL, {"class": "Solid"}, {"name": "Walls"}])
+def test_a_layer_or_its_group_makes_walls_of_its_tiles_but_false_wins(mark):
+    hedge = json_layer([[1, 2, 0, 3]], "Hedge")
+    assert row_of(level([{}, OPEN, WALL], hedge | mark)) == "#..#"
+    assert row_of(level([{}, OPEN], {"type": "group", "layers": [hedge]} | mark)) == "#..#"
 
 
-def test_a_whole_tilesets_property_and_a_wall_larger_than_its_cell_are_warned_of():
-    assert outcome(level([having(COLLIDES)], **having(COLLIDES)))[1] == ["property-not-read"]
-    assert outcome(level([having(COLLIDES)], tilewidth=10, tileheight=30))[1] == ["large-tile"]
+def test_a_layer_that_is_set_to_false_has_no_walls_and_opens_none():
+    assert row_of(level([WALL], FIRST, json_layer([[1, 1, 0, 0]], "Roofs") | OPEN)) == "#..."
 
 
-def test_a_layer_or_a_group_with_the_property_makes_walls_of_its_tiles():
-    tiles, hedge = [{}, having({"collides": False})], json_layer([[1, 2, 0, 3]], "Hedge")
-    assert outcome(level(tiles, hedge | having(COLLIDES))) == ("#..#", [])
-    assert outcome(level(tiles, having(COLLIDES, type="group", layers=[hedge]))) == ("#..#", [])
+def test_platforms_are_walls_where_nothing_but_shapes_is_marked():
+    platforms = json_layer([[0, 1, 2, 0]], "Platforms")
+    assert row_of(level([SHAPE], platforms)) == ".##."
+    assert row_of(level([WALL], platforms)) == ".#.."
+    assert "`layer`" in refusal(read, level([], FIRST, platforms)).detail
+    assert row_of(level([], FIRST, platforms), layer="Ground,Platforms") == "###."
 
 
-@pytest.mark.parametrize(
-    ("layer", "row"),
-    [
-        (json_layer([[1, 2, 0, 0]], "Hedge") | having(COLLIDES), "#..#"),
-        (json_layer([[2, 2, 0, 0]], "Collision"), "...#"),
-    ],
-)
-def test_a_layer_that_may_be_all_walls_is_warned_of_and_can_be_read_so(layer, row):
-    text = level([having(COLLIDES)], json_layer([[0, 0, 0, 1]]), layer)
-    assert outcome(text) == (row, ["layer-not-read"])
-    assert outcome(text, layer=layer["name"], filled=True) == ("##..", [])
+def test_a_named_layer_is_all_walls_unless_some_of_its_tiles_are_marked():
+    assert row_of(level([WALL], json_layer([[1, 2, 0, 0]])), layer="Ground") == "#..."
+    assert row_of(level([WALL], json_layer([[1, 2, 0, 0]])), layer="Ground", filled=True) == "##.."
+    assert row_of(level([WALL, SHAPE], json_layer([[2, 3, 0, 0]])), layer="Ground") == "##.."
+    assert row_of(level([WALL], json_layer([[2] * 4])), layer="Ground") == "....", "a floor with no walls"
 
 
-def test_a_named_layer_that_gives_no_wall_names_the_property():
-    (warning,) = read(level([having(COLLIDES)], json_layer([[2, 2, 0, 0]], "Top")), layer="Top").warnings
-    assert (warning.code, "'collides'" in warning.detail) == ("no-wall", True)
+def test_a_level_with_no_mark_or_no_open_cell_is_refused_with_what_it_has():
+    text = level([having({"hard": True}, type="Rock")])
+    assert all(name in refusal(read, text).detail for name in ("'Ground'", "'hard'", "'Rock'"))
+    assert row_of(text, filled=False) == "...."
+    assert "every cell" in refusal(read, level([], json_layer([[1] * 4], "Floor and walls"))).detail
 
 
 @pytest.mark.parametrize(
     ("own", "of_group", "row"), [(10, 0, "..#."), (-22, 10, "#..."), (3, 0, ".#.."), (90, 0, "....")]
 )
 def test_an_offset_moves_a_layers_walls_by_whole_cells(own, of_group, row):
-    gids = [[0, 1, 0, 0]]
-    layer = json_layer(gids) | {"offsetx": own}
-    text = level([having(COLLIDES)], {"type": "group", "offsetx": of_group, "layers": [layer]})
-    assert outcome(text)[0] == row
-    assert "layer-offset" in outcome(text)[1]
-    assert outcome(text, offsets=False) == (".#..", [])
-
-
-def test_a_slight_offset_is_no_cause_for_doubt():
-    assert outcome(level([having(COLLIDES)], json_layer([[0, 1, 0, 0]]) | {"offsety": 1})) == (".#..", [])
+    layer = json_layer([[0, 1, 0, 0]]) | {"offsetx": own}
+    assert row_of(level([WALL], {"type": "group", "offsetx": of_group, "layers": [layer]})) == row
 
 
 def test_an_offset_moves_walls_down_too():
@@ -130,42 +186,46 @@ def test_an_offset_moves_walls_down_too():
     assert drawn(read(text).board) == ["..", "#."]
 
 
-def test_an_object_is_a_wall_by_its_own_property_its_tiles_its_class_or_its_layers():
-    things = objects("Things", box(0, **having(COLLIDES)), box(1, gid=1, y=10), box(2, type="Crate"))
-    text = level([having(COLLIDES)], things, objects("Pond", box(3), **having(COLLIDES)))
-    assert outcome(text) == ("##.#", ["objects-not-read"])
-    assert outcome(text, wall_class="Crate") == ("####", ["no-open-cell"])
-
-
-def test_the_objects_of_a_named_layer_are_walls_unless_they_say_otherwise():
-    text = level([], json_layer([[1] * 4]), objects("Things", box(0), box(2, **having({"collides": False}))))
-    assert outcome(text, layer="Things") == ("#...", [])
-    assert "'Things'" in refusal(read, text, layer="Thing").detail
-
-
-def test_points_and_texts_mark_places_and_are_no_cause_for_doubt():
-    marks = objects(
-        "Spawns", {"x": 5, "y": 5, "point": True}, box(2, text={"text": "Exit"}), {"x": 1, "y": 1}
-    )
-    assert outcome(level([having(COLLIDES)], json_layer([[1, 0, 0, 0]]), marks)) == ("#...", [])
-
-
 @pytest.mark.parametrize(
-    ("other", "expected"),
+    ("fields", "row"),
     [
-        (objects("Doors", box(2)), []),
-        (objects("Obstacles", box(2)), ["objects-not-read"]),
-        (objects("Doors", box(2, **having(COLLIDES))), ["objects-not-read"]),
+        (WALL, "##.."),
+        ({"name": "Wall 12"}, "##.."),
+        ({"type": "Collider"}, "##.."),
+        ({"gid": 1, "y": 10}, "##.."),
+        ({"gid": 2, "y": 10}, "##.."),
+        ({"gid": 3, "y": 10}, "##.."),
+        ({"gid": 4, "y": 10, **WALL}, "##.."),
+        ({"gid": 1, "y": 10, **OPEN}, "#..."),
+        ({"gid": 2, "y": 10, "type": "Curtain"}, "#..."),
+        ({"gid": 3, "y": 10, "name": "Player"}, "#..."),
+        ({"name": "Chest"}, "#..."),
+    ],
+    ids=str,
+)
+def test_an_object_is_a_wall_by_its_own_marks_or_else_by_its_tiles(fields, row):
+    assert (
+        row_of(level([WALL, {"type": "Wall"}, SHAPE, OPEN], FIRST, objects("Things", box(1) | fields))) == row
+    )
+
+
+@pytest.mark.parametrize(("name", "options"), [("Collision", {}), ("Things", {"layer": "Things"})])
+@pytest.mark.parametrize(
+    ("listed", "row"),
+    [
+        ([box(0), box(1, name="tree"), box(2, **OPEN)], "##.."),
+        ([box(0, name="wall"), box(1, name="health"), box(2)], "#.#."),
+        ([box(0), box(1, name="player"), box(2, type="EnemySpawn")], "#..."),
+        ([box(0), {"x": 15, "y": 5, "point": True}, box(2, text={"text": "Exit"}), {"x": 31}], "#..."),
     ],
 )
-def test_beside_a_named_layer_only_likely_walls_are_warned_of(other, expected):
-    assert outcome(level([], json_layer([[1, 0, 0, 0]]), other), layer="Ground") == ("#...", expected)
+def test_the_objects_of_a_wall_layer_are_walls_unless_they_are_something_else(name, options, listed, row):
+    assert row_of(level([], objects(name, *listed)), **options) == row
 
 
-def test_a_wall_whose_shape_is_in_a_template_is_refused():
-    assert (
-        "Detach templates" in refusal(read, level([], objects("A", {"template": "a.tx"})), layer="A").detail
-    )
+def test_objects_can_be_picked_by_name():
+    text = level([], objects("Things", box(0, name="tree"), box(1, name="wall"), box(2)))
+    assert row_of(text, wall_class="tree") == row_of(text, wall_class="tree", layer="Things") == "#..."
 
 
 def test_the_top_tile_that_has_a_weight_gives_it_and_a_wall_has_none():
@@ -192,11 +252,12 @@ def test_a_terrain_that_is_no_name_is_refused(value):
     assert "a name of" in refusal(read, level([having({"ground": value})]), terrain_property="ground").detail
 
 
-@pytest.mark.parametrize("option", ["terrain_property", "weight_property"])
-def test_an_object_that_has_a_terrain_or_a_weight_is_warned_of(option):
-    pond = {"type": "objectgroup", "name": "Ponds", "objects": [having({"ground": 2})]}
-    text = level([having({"ground": 3}), having(COLLIDES)], json_layer([[1, 2, 1, 1]]), pond)
-    assert codes(read(text, **{option: "ground"})) == ["property-not-read"]
+def test_an_object_gives_its_weight_or_terrain_to_the_cells_that_it_overlaps():
+    text = level(
+        [having({"ground": 3})], json_layer([[1, 1, 1, 0]]), objects("Ponds", box(1, **having({"ground": 2})))
+    )
+    assert read(text, weight_property="ground").board.weights.tolist() == [[3, 2, 3, 1]]
+    assert read(text, terrain_property="ground").board.terrain_counts == {"2": 1, "3": 2}
 
 
 def test_weights_come_from_the_other_layers_when_the_named_one_is_the_walls():

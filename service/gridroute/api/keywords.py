@@ -213,5 +213,4 @@ class FileKeywords(BoardKeywords, total=False):
     wall_class: str | None
     shapes: bool | None
     filled: bool | None
-    offsets: bool | None
     coarsen: int | None

@@ -1,7 +1,6 @@
 """Reads a board from a map file and its sidecar files."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
 from typing import Any
 
 from gridroute.formats.geotiff import read_geotiff
@@ -17,9 +16,7 @@ from gridroute.formats.refusals import unreadable
 from gridroute.formats.ros import parse_ros, read_ros
 from gridroute.formats.sidecars import find_sidecar
 from gridroute.formats.sniffing import TILESET, Document
-from gridroute.formats.tiled.document import Tileset, parse_map, parse_tileset
 from gridroute.formats.tiled.walls import read_tiled
-from gridroute.formats.tiled.xml_notation import map_as_json, tileset_as_json
 from gridroute.model.board import Board
 from gridroute.model.cells import WALL
 from gridroute.model.errors import GridrouteError, quoted
@@ -53,7 +50,9 @@ def read_files(
     main, others = _sort_out([Document(file, limits, options.symbols()) for file in files], options.format)
     kind = options.format or main.kind
     if kind == TILESET:
-        raise unreadable("This is a Tiled tileset, which is no board without the map that uses it.")
+        raise unreadable(
+            "This is a Tiled tileset or template, which is no board without the map that uses it."
+        )
     check_options_apply(options, kind)
 
     def sidecar(name: str, what: str, all_names: Sequence[str]) -> Document:
@@ -61,7 +60,7 @@ def read_files(
             return _not_empty(Document(File(name, data), limits))
         if fetch:
             raise unreadable(f"The {what} {quoted(name, 200)} that the map names is missing beside it.")
-        offered = [each for each in others if (each.kind == TILESET) == (what == TILESET)]
+        offered = [each for each in others if (each.kind == TILESET) == (kind == "tiled")]
         return find_sidecar(name, offered, what, all_names, main.name)
 
     if kind == "image":
@@ -73,11 +72,7 @@ def read_files(
         ros_map = parse_ros(main.text, options.grades is not False)
         reading = read_ros(ros_map, sidecar(ros_map.image, "image", [ros_map.image]).data, options, limits)
     elif kind == "tiled":
-        tiled = parse_map(map_as_json(main.text) if main.is_xml else main.json)
-        sources = [source for _, source in tiled.tilesets if isinstance(source, str)]
-        limits.check("max_upload_parts", len(sources), "tileset files")
-        open_tileset = cache(lambda name: _tileset(sidecar(name, TILESET, sources)))
-        reading = read_tiled(tiled, open_tileset, options, limits)
+        reading = read_tiled(main, sidecar, options, limits)
     elif kind == "json":
         reading = _read_json(main.json, options, limits, load_body)
     else:
@@ -107,12 +102,6 @@ def _not_empty(document: Document) -> Document:
     if not document.data.strip(b"\r\n\xef\xbb\xbf"):
         raise unreadable(f"The file {quoted(document.name, 200) + ' ' if document.name else ''}is empty.")
     return document
-
-
-def _tileset(document: Document) -> Tileset:
-    if document.kind != TILESET:
-        raise unreadable(f"{quoted(document.name, 200)} is not a Tiled tileset.")
-    return parse_tileset(tileset_as_json(document.text) if document.is_xml else document.json)
 
 
 def _read_json(value: object, options: ReadOptions, limits: Limits, load_body: LoadBody | None) -> Reading:

@@ -53,14 +53,15 @@ class ReadOptions:
     unknown: str | None = _option(KIND_NAMES, ("ros",), "what an unknown cell is. Default solid.")
     unknown_grey: int | None = _option(GREYS, ("ros",), "a grey that is always unknown, usually 205.")
     grades: bool | None = _option(bool, ("ros",), "middle greys are weights in scale and raw. Default true.")
-    layer: str | None = _option(str, ("tiled",), "the one layer or group to read. Default: all.")
-    property: str | None = _option(str, ("tiled",), "the property that makes a wall. Default collides.")
-    weight_property: str | None = _option(str, ("tiled",), "the tile property whose number is the weight.")
-    terrain_property: str | None = _option(str, ("tiled",), "the tile property that names the terrain.")
-    wall_class: str | None = _option(str, ("tiled",), "the classes that are walls, apart by commas.")
-    shapes: bool | None = _option(bool, ("tiled",), "a tile that has a collision shape is a wall.")
+    layer: str | None = _option(str, ("tiled",), "the layers to read, separated by commas. Default: all.")
+    property: str | None = _option(
+        str, ("tiled",), "the properties that make a wall, separated by commas: each a name, or name=value."
+    )
+    weight_property: str | None = _option(str, ("tiled",), "the property whose number is the weight.")
+    terrain_property: str | None = _option(str, ("tiled",), "the property that names the terrain.")
+    wall_class: str | None = _option(str, ("tiled",), "the classes or names of walls, separated by commas.")
+    shapes: bool | None = _option(bool, ("tiled",), "a tile's collision shape makes a wall. Default true.")
     filled: bool | None = _option(bool, ("tiled",), "every tile of the layers that are read is a wall.")
-    offsets: bool | None = _option(bool, ("tiled",), "a layer's offset moves its walls. Default true.")
     resolution: float | None = _option(
         float, FORMATS, "The side of a cell, in metres. It places the board, or replaces the file's own."
     )

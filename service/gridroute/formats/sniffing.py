@@ -13,7 +13,7 @@ from gridroute.model.budget import reserve
 from gridroute.model.errors import GridrouteError
 from gridroute.model.limits import Limits
 
-# A kind of file that is no format: it is no board without its Tiled map.
+# A kind of file that is no format: a tileset or template is no board without its Tiled map.
 TILESET = "tileset"
 
 _BINARY = {
@@ -21,8 +21,8 @@ _BINARY = {
     "geotiff": re.compile(rb"II[*+]\0|MM\0[*+]"),
     "npy": re.compile(rb"\x93NUMPY"),
 }
-_XML = re.compile(r"<(?:\?xml|!--|!DOCTYPE|map[\s>]|tileset[\s>])")
-_XML_ROOT = re.compile(r"<(map|tileset|svg|html)[\s>]")
+_XML = re.compile(r"<(?:\?xml|!--|!DOCTYPE|map[\s>]|tileset[\s>]|template>)")
+_XML_ROOT = re.compile(r"<(map|tileset|template|svg|html)[\s>]")
 _JSON = re.compile(r'\{\s*+(?:["\']|\}|\w++\s*+:|\Z)|\[\s*+(?:[\[\]"\'{0-9-]|\Z)')
 _TILED_KEY = re.compile(r'"(?:layers|tilesets|tilewidth|compressionlevel|backgroundcolor|height|columns)"')
 _ROS_KEY = re.compile(r"""(?:^|[\r\n{,])[ \t]*+["']?(image|resolution|origin|free_thresh)["']?[ \t]*+:""")
@@ -69,7 +69,7 @@ class Document:
             root = _XML_ROOT.search(self.head)
             if root and root[1] in ("svg", "html"):
                 raise real_cause(root[0], "", unreadable("This XML is no Tiled map."))
-            return TILESET if root and root[1] == "tileset" else "tiled"
+            return TILESET if root and root[1] != "map" else "tiled"
         ros_keys = set(_ROS_KEY.findall(self.head))
         if _JSON.match(self.head) and (len(ros_keys) < 3 or _TILED_KEY.search(self.head)):
             return self._kind_of_json()
@@ -83,5 +83,5 @@ class Document:
             return "json"
         if "layers" in value:
             return "tiled"
-        is_tileset = value.get("type") == "tileset" or value.keys() & {"tiles", "tilecount", "tileproperties"}
-        return TILESET if is_tileset else "json"
+        is_part = value.get("type") in ("tileset", "template")
+        return TILESET if is_part or value.keys() & {"tiles", "tilecount", "tileproperties"} else "json"

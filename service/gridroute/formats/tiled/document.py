@@ -11,10 +11,10 @@ from gridroute.formats.refusals import unreadable
 from gridroute.model.budget import checkpoint
 from gridroute.model.errors import GridrouteError, quoted
 
-MOST_GROUP_DEPTH = 12
-MOST_PIXELS = 1e9
+MAX_GROUP_DEPTH = 12
+MIN_PIXELS, MAX_PIXELS = 1e-3, 1e9
 # Each layer inherits its groups' names and properties, so these bound the work of that.
-MOST_LAYERS, MOST_GROUP_PROPERTIES, MOST_NAME_CHARACTERS = 4096, 256, 256
+MAX_LAYERS, MAX_GROUP_PROPERTIES, MAX_NAME_CHARACTERS = 4096, 256, 256
 
 Node = dict[str, Any]
 Pair = tuple[float, float]  # x and y, in pixels
@@ -28,14 +28,10 @@ class Traits(NamedTuple):
 
     properties: MutableMapping[str, object]
     class_name: str = ""
-    has_shape: bool = False  # from the collision editor, which only tiles have
 
-
-class Tileset(NamedTuple):
-    tiles: dict[int, Traits]  # by id within the tileset
-    properties: MutableMapping[str, object]
-    tile_size: Pair
-    alignment: str  # the point of a tile object that its x and y give
+    def over(self, base: "Traits") -> "Traits":
+        """With what it inherits from `base`. Its own class and properties win."""
+        return Traits(ChainMap(self.properties, base.properties), self.class_name or base.class_name)
 
 
 class Layer(NamedTuple):
@@ -57,50 +53,27 @@ class Layer(NamedTuple):
 
 class TiledMap(NamedTuple):
     size: tuple[int, int]  # rows, columns
-    tile_size: Pair
-    tilesets: list[tuple[int, Tileset | str]]  # the first global id, and the tileset or its file's name
+    cell_size: Pair
+    is_isometric: bool
+    is_infinite: bool
+    tilesets: list[Node]
     layers: list[Layer]
 
 
-def parse_map(root: object) -> TiledMap:
-    if not isinstance(root, dict) or "layers" not in root:
-        raise damaged("a map is an object that has layers")
+def parse_map(root: Node) -> TiledMap:
     orientation = root.get("orientation")
-    if orientation not in (None, "orthogonal"):
-        raise unreadable(f"This Tiled map is {quoted(orientation)}. Only orthogonal maps are square grids.")
-    if root.get("infinite") in (True, "1", "true"):
-        raise unreadable("This Tiled map is infinite. Clear Infinite in its Map Properties, and save again.")
-    tilesets = [
-        (
-            whole(node.get("firstgid"), "firstgid"),
-            parse_tileset(node) if node.get("source") is None else str(node["source"]),
-        )
-        for node in children(root, "tilesets")
-    ]
-    layers = list(islice(_layers(root, Layer((), Traits({}), (0, 0), root)), MOST_LAYERS + 1))
-    if len(layers) > MOST_LAYERS:
-        raise GridrouteError("too-large", f"Too many layers: the limit is {MOST_LAYERS:,}.")
-    return TiledMap(size_of(root), pair(root, "tilewidth", "tileheight"), tilesets, layers)
-
-
-def parse_tileset(node: object) -> Tileset:
-    if not isinstance(node, dict):
-        raise damaged("a tileset is an object")
-    # Before Tiled 1.2, tiles and their properties were two objects keyed by id.
-    if "tileproperties" in node or isinstance(node.get("tiles"), dict):
-        tiles, properties = node.get("tiles") or {}, node.get("tileproperties") or {}
-        for by_id in (tiles, properties):
-            if not isinstance(by_id, dict) or not all(isinstance(each, dict) for each in by_id.values()):
-                raise damaged("tiles and tileproperties must be objects of objects")
-        listed = [tiles.get(n, {}) | {"id": n, "properties": properties.get(n)} for n in tiles | properties]
-    else:
-        listed = children(node, "tiles")
-    return Tileset(
-        {whole(tile.get("id"), "a tile's id"): traits_of(tile) for tile in listed},
-        traits_of(node).properties,
-        pair(node, "tilewidth", "tileheight"),
-        str(node.get("objectalignment", "")),
-    )
+    if orientation not in (None, "orthogonal", "isometric"):
+        raise unreadable(f"This Tiled map is {quoted(orientation)}. Only orthogonal and isometric are read.")
+    layers = list(islice(_layers(root, Layer((), Traits({}), (0, 0), root)), MAX_LAYERS + 1))
+    if len(layers) > MAX_LAYERS:
+        raise GridrouteError("too-large", f"Too many layers: the limit is {MAX_LAYERS:,}.")
+    if not layers:
+        raise damaged("it has no layer of tiles or objects")
+    cell_size, tilesets = pair(root, "tilewidth", "tileheight"), children(root, "tilesets")
+    if min(cell_size) < 1:
+        raise damaged("it needs a tilewidth and a tileheight")
+    is_infinite = root.get("infinite") in (True, "1", "true")
+    return TiledMap(size_of(root), cell_size, orientation == "isometric", is_infinite, tilesets, layers)
 
 
 def traits_of(node: Node) -> Traits:
@@ -112,29 +85,32 @@ def traits_of(node: Node) -> Traits:
     for name, value in given.items():
         members = value if isinstance(value, dict) else {"": value}  # of a property that is itself a class
         properties |= {f"{name}.{member}" if member else name: members[member] for member in members}
-    shapes = node.get("objectgroup")
     # Tiled 1.9 wrote the class as "class". Before and since, it is "type", which in a layer is its kind.
     class_name = node.get("class") or (None if node.get("type") in _LAYER_TYPES else node.get("type"))
-    return Traits(properties, str(class_name or ""), isinstance(shapes, dict) and bool(shapes.get("objects")))
+    return Traits(properties, str(class_name or ""))
 
 
 def _layers(parent: Node, group: Layer) -> Iterator[Layer]:
-    if len(group.path) > MOST_GROUP_DEPTH:
-        raise too_deep()
+    if len(group.path) > MAX_GROUP_DEPTH:
+        raise damaged(f"its groups are nested more than {MAX_GROUP_DEPTH} deep")
     for node in children(parent, "layers"):
         kind, own, (x, y) = node.get("type", "tilelayer"), traits_of(node), pair(node, "offsetx", "offsety")
         if kind not in _LAYER_TYPES:
             raise damaged("a layer is of no known type")
-        if kind == "group" and len(own.properties) > MOST_GROUP_PROPERTIES:
-            raise damaged(f"a group has more than {MOST_GROUP_PROPERTIES} properties")
-        properties = ChainMap(own.properties, group.traits.properties)
-        traits = Traits(properties, own.class_name or group.traits.class_name)
-        offset = group.offset[0] + x, group.offset[1] + y
-        layer = Layer((*group.path, str(node.get("name") or "")[:MOST_NAME_CHARACTERS]), traits, offset, node)
+        if kind == "group" and len(own.properties) > MAX_GROUP_PROPERTIES:
+            raise damaged(f"a group has more than {MAX_GROUP_PROPERTIES} properties")
+        traits, offset = own.over(group.traits), (group.offset[0] + x, group.offset[1] + y)
+        layer = Layer((*group.path, str(node.get("name") or "")[:MAX_NAME_CHARACTERS]), traits, offset, node)
         if kind == "group":
             yield from _layers(node, layer)
         elif kind != "imagelayer":
             yield layer
+
+
+def child(parent: Node, name: str) -> Node:
+    if not isinstance(node := parent.get(name) or {}, dict):
+        raise damaged(f"{quoted(name)} must be an object")
+    return node
 
 
 def children(parent: Node, name: str) -> list[Node]:
@@ -153,13 +129,19 @@ def whole(value: object, name: str) -> int:
 def number(node: Node, name: str) -> float:
     """0 if it is not given."""
     with suppress(TypeError, ValueError):
-        if abs(value := float(node.get(name) or 0)) <= MOST_PIXELS:
+        if abs(value := float(node.get(name) or 0)) <= MAX_PIXELS:
             return value
-    raise damaged(f"{name} must be a number, of at most {MOST_PIXELS:,.0f}")
+    raise damaged(f"{name} must be a number, of at most {MAX_PIXELS:,.0f}")
 
 
 def pair(node: Node, x: str, y: str) -> Pair:
     return number(node, x), number(node, y)
+
+
+def size_in(node: Node, prefix: str, default: Pair) -> Pair:
+    """In pixels, from its fields such as tilewidth and tileheight."""
+    size = pair(node, f"{prefix}width", f"{prefix}height")
+    return size if min(size) >= MIN_PIXELS else default
 
 
 def size_of(node: Node, default: tuple[int, int] | None = None) -> tuple[int, int]:
@@ -170,7 +152,3 @@ def size_of(node: Node, default: tuple[int, int] | None = None) -> tuple[int, in
 
 def damaged(problem: str) -> GridrouteError:
     return unreadable(f"The Tiled file cannot be read: {problem}.")
-
-
-def too_deep() -> GridrouteError:
-    return damaged(f"its groups are nested more than {MOST_GROUP_DEPTH} deep")

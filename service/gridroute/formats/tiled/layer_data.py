@@ -2,45 +2,53 @@
 
 import base64
 import zlib
+from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
 import orjson
 import zstandard
 
-from gridroute.formats.tiled.document import Layer, damaged, size_of
+from gridroute.formats.tiled.document import Layer, Node, TiledMap, children, damaged, pair, size_of
 from gridroute.model.budget import checkpoint, holding
 from gridroute.model.cells import Array
 from gridroute.model.errors import quoted
 
-# The top four bits of a tile's number say how it is flipped or turned.
-GID_BITS = 0x0FFFFFFF
+BAND_CELLS = 1 << 18
 BYTES_PER_TILE = 4
 BYTES_PER_LISTED_TILE = 64
 PACKED_PIECE_BYTES = 1 << 13
 _ZLIB_OR_GZIP = zlib.MAX_WBITS | 32
 
 
-def gids_of(layer: Layer, map_size: tuple[int, int]) -> Array:
-    """Rows x cols of global tile ids. 0 is an empty cell."""
-    rows, cols = size_of(layer.node, map_size)
-    if (rows, cols) != map_size:
+def chunks_of(layer: Layer, tiled: TiledMap) -> list[Node]:
+    """A layer that has its data in one piece is one chunk."""
+    data = layer.node.get("data")
+    if not layer.has_tiles or (tiled.is_infinite and not (data.strip() if isinstance(data, str) else data)):
+        return children(layer.node, "chunks")
+    if size_of(layer.node, tiled.size) != tiled.size:
         raise damaged(f"layer {quoted(layer.name)} differs in size from the map")
-    checkpoint()
-    try:
-        is_listed = layer.node.get("encoding") != "base64"
-        with holding(rows * cols * BYTES_PER_LISTED_TILE * is_listed):
-            numbers = _numbers(layer, rows * cols)
-        if len(numbers) != rows * cols:
-            raise ValueError(f"it does not hold {rows:,} x {cols:,} tiles")
-    except (ValueError, zlib.error, zstandard.ZstdError) as error:
-        raise damaged(f"in layer {quoted(layer.name)}, {error}") from None
-    checkpoint()
-    return (numbers & GID_BITS).reshape(rows, cols)
+    return [{"height": tiled.size[0], "width": tiled.size[1], "data": data}]
 
 
-def _numbers(layer: Layer, count: int) -> Array:
-    data, encoding, compression = map(layer.node.get, ("data", "encoding", "compression"))
+def bands_of(layer: Layer, tiled: TiledMap) -> Iterator[tuple[int, int, Array]]:
+    """The layer's global tile ids, some rows at a time, after the row and column where they start."""
+    for chunk in chunks_of(layer, tiled):
+        (rows, cols), (left, top) = size_of(chunk), map(int, pair(chunk, "x", "y"))
+        try:
+            with holding(rows * cols * BYTES_PER_LISTED_TILE * (layer.node.get("encoding") != "base64")):
+                gids = _numbers(chunk.get("data"), layer, rows * cols)
+            if len(gids) != rows * cols or not len(gids):
+                raise ValueError(f"it does not hold {rows:,} x {cols:,} tiles")
+        except (ValueError, zlib.error, zstandard.ZstdError) as error:
+            raise damaged(f"in layer {quoted(layer.name)}, {error}") from None
+        for row in range(0, rows, step := BAND_CELLS // cols + 1):
+            checkpoint()
+            yield top + row, left, gids.reshape(rows, cols)[row : row + step]
+
+
+def _numbers(data: object, layer: Layer, count: int) -> Array:
+    encoding, compression = layer.node.get("encoding"), layer.node.get("compression")
     if isinstance(data, str) and encoding == "base64":
         packed = base64.b64decode(data.encode().translate(None, b" \t\r\n"), validate=True)
         return np.frombuffer(_unpacked(packed, compression, count * BYTES_PER_TILE), "<u4")

@@ -1,241 +1,254 @@
 """Which cells of a Tiled map are walls, and the weights and terrain of the others."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import math
+import re
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 
 import numpy as np
 
-from gridroute.formats.meanings import BYTES_PER_REAL_WEIGHT
 from gridroute.formats.options import ReadOptions
 from gridroute.formats.reading import Reading, ReadWarning
-from gridroute.formats.refusals import check_size, unreadable
-from gridroute.formats.tiled.choosing import chosen_layers, is_called, listed, nearest
-from gridroute.formats.tiled.document import Layer, TiledMap, Tileset, Traits, children, damaged, traits_of
-from gridroute.formats.tiled.layer_data import gids_of
-from gridroute.formats.tiled.objects import ObjectWalls
-from gridroute.formats.tiled.tiles import WALL_LIKE, Tiles
+from gridroute.formats.refusals import check_size, two_ways, unreadable
+from gridroute.formats.sniffing import Document
+from gridroute.formats.tiled.document import (
+    Layer,
+    TiledMap,
+    Traits,
+    children,
+    damaged,
+    parse_map,
+    size_of,
+    traits_of,
+)
+from gridroute.formats.tiled.layer_data import chunks_of
+from gridroute.formats.tiled.marks import Marks, is_place, split_list
+from gridroute.formats.tiled.painting import Painter
+from gridroute.formats.tiled.tilesets import PLAIN_TILE, Sidecar, Tile, Tilesets, node_of
 from gridroute.model.board import Board
-from gridroute.model.budget import checkpoint, reserve
+from gridroute.model.budget import reserve
 from gridroute.model.cells import Array
-from gridroute.model.errors import quoted
+from gridroute.model.errors import did_you_mean, quoted
 from gridroute.model.limits import Limits
-from gridroute.model.terrain import Terrain
+from gridroute.model.terrain import LONGEST_NAME, Terrain, is_terrain_name
 
 # A layer packs a thousandfold, so the work is bounded: all layers together, in boards of the largest size.
-MOST_FULL_LAYERS = 16
-BYTES_PER_CELL = 20
-MOST_WARNINGS = 20
-# In cells. An offset this small only nudges the picture, and leaves no doubt where a wall is.
-SLIGHT_OFFSET = 1 / 8
+MAX_FULL_LAYERS = 16
+BYTES_PER_CELL, BYTES_PER_VALUE = 20, 32
+MAX_NAMES_SHOWN, MAX_NAMES_COMPARED = 20, 1000
+_PLATFORMS, _GROUND = re.compile(r"(?i)platform"), re.compile(r"(?i)\b(?:ground|floor|terrain)")
 
 
-def read_tiled(
-    tiled: TiledMap, open_tileset: Callable[[str], Tileset], options: ReadOptions, limits: Limits
-) -> Reading:
-    rows, cols = tiled.size
-    check_size(rows, cols, limits)
-    if not tiled.layers:
-        raise damaged("it has no layer of tiles or objects")
-    layers = tiled.layers if options.layer is None else chosen_layers(tiled.layers, options.layer)
-    has_values = options.weight_property is not None or options.terrain_property is not None
-    unpacked = sum(each.has_tiles for each in (tiled.layers if has_values else layers))
-    what = f"cells, at {MOST_FULL_LAYERS} tiles each"
-    limits.check("max_cells", -(-unpacked * rows * cols // MOST_FULL_LAYERS), what)
-    reserve(rows * cols * BYTES_PER_CELL)
-    level = _Level(tiled, Tiles(tiled, open_tileset, options))
-    level.check_marks()
-    found: dict[ReadWarning, None] = {}
-    for warning in level.read_walls(layers):
-        if len(found) < MOST_WARNINGS:
-            found[warning] = None
-    weights = level.read_values(layers, options.weight_property, level.tiles.weight, 1)
-    codes = level.read_values(layers, options.terrain_property, level.tiles.terrain, 0)
-    terrain = None if codes is None else Terrain.of(codes.astype(np.uint32), list(level.tiles.terrain_names))
-    checkpoint()
+def read_tiled(document: Document, sidecar: Sidecar, options: ReadOptions, limits: Limits) -> Reading:
+    tiled = parse_map(node_of(document))
+    sizes = [math.prod(size_of(chunk)) for layer in tiled.layers for chunk in chunks_of(layer, tiled)]
+    limits.check("max_cells", max(sizes, default=0), "cells", "/board")
+    limits.check("max_cells", -(-sum(sizes) // MAX_FULL_LAYERS), f"cells, at {MAX_FULL_LAYERS} tiles each")
+    reserve(max(sizes, default=0) * BYTES_PER_CELL // 2)
+    level = _Level(tiled, Tilesets(tiled, sidecar, limits), options, limits)
+    level.read_walls()
+    names: dict[str | None, int] = {None: 0}
+    weights = level.read_values(options.weight_property, _weight, 1)
+    codes = level.read_values(options.terrain_property, lambda value: _terrain(value, names), 0)
+    terrain = None if codes is None else Terrain.of(codes.astype(np.uint32), list(names))
+    top, left = level.painter.origin
+    moved = ReadWarning("origin-moved", f"The cell [0, 0] is the editor's x {left}, y {top}.")
     board = Board(level.is_wall.view(np.uint8), weights, terrain=terrain)
-    return Reading(board, "tiled", (*found, *level.unread_values(), *level.check_outcome()))
+    return Reading(board, "tiled", (moved,) if top or left else ())
 
 
 class _Level:
-    def __init__(self, tiled: TiledMap, tiles: Tiles) -> None:
-        self.tiled, self.tiles, self.options = tiled, tiles, tiles.options
-        self.is_wall = np.zeros(tiled.size, np.bool_)
-        self.objects = ObjectWalls(tiled, tiles, self.is_wall)
-        self.tiles_say = any(verdict is not None for verdict in tiles.verdicts.values())
-        # Where no tile says whether it is a wall, a layer that the caller names must be the walls.
-        by_default = self.options.layer is not None and not self.tiles_say
-        self.is_filled = by_default if self.options.filled is None else self.options.filled
+    def __init__(self, tiled: TiledMap, tilesets: Tilesets, options: ReadOptions, limits: Limits) -> None:
+        self.layers, self.tilesets, self.options = tiled.layers, tilesets, options
+        self.marks = Marks(options, tilesets.tiles)
+        self.painter = Painter(tiled, self.marks.solid_shapes)
+        check_size(*self.painter.size, limits)
+        reserve(math.prod(self.painter.size) * BYTES_PER_CELL // 2)
+        self.is_wall = np.zeros(self.painter.size, np.bool_)
+        self.chosen: list[Layer] = []  # those that were read by their marks, and so may hold floor
+        # Every name that an option could give.
+        objects = [node for layer in self.layers for node in children(layer.node, "objects")]
+        traits = [tile.traits for tile in tilesets.tiles] + [layer.traits for layer in self.layers]
+        traits += [*map(traits_of, objects), *tilesets.template_traits]
+        self.properties = {name for each in traits for name in each.properties}
+        self.classes = {each.class_name for each in traits} | {str(x.get("name", "")) for x in objects}
 
-    def check_marks(self) -> None:
-        """Refuses a map in which nothing marks a wall, and a name that is likely a slip."""
-        options, name = self.options, self.tiles.property
-        everything = [*self.tiles.traits.values(), *self._traits_of_layers_and_objects(self.tiled.layers)]
-        names = {name for traits in everything for name in traits.properties}
-        classes = {traits.class_name for traits in everything} - {""}
-        for unknown in sorted(self.tiles.wall_classes - classes):
-            hint = nearest(unknown, classes) or (f" It has: {listed(sorted(classes))}." if classes else "")
-            raise unreadable(f"Nothing in this Tiled map has the class {quoted(unknown)}.{hint}")
-        lacks = f"Nothing in this Tiled map has the property {quoted(name)}."
-        if options.property is not None and name not in names and (hint := nearest(name, names)):
-            raise unreadable(lacks + hint)
-        is_told = options.layer is not None or options.filled or self.tiles.value_properties
-        if is_told or any(self.tiles.verdict(traits) is not None for traits in everything):
-            return
-        ways = [f"name in `layer` the one that holds the walls: {listed(x.name for x in self.tiled.layers)}"]
-        if names:
-            ways.append(f"name in `property` the one that marks them: {listed(sorted(names))}")
-        if classes:
-            ways.append(f"name in `wall_class` the classes that are walls: {listed(sorted(classes))}")
-        if any(traits.has_shape for traits in everything):
-            ways.insert(0, "set `shapes=true` if the tiles that have a collision shape are the walls")
-        raise unreadable(f"{lacks} To say what a wall is, {'; or '.join(ways)}.")
+    def read_walls(self) -> None:
+        options, text = self.options, self.options.layer
+        if text is None:
+            self._read_layers(self.layers, None)
+        else:  # a layer's own name may have a comma
+            for name in [text] if any(text in x.name for x in self.layers) else split_list(text) or [text]:
+                self._read_layers(_layers_called(self.layers, name), name)
+        self.painter.check_lines(self.is_wall)
+        for name, _, _ in self.marks.properties:
+            _check_known(name.strip(), self.properties, "property")
+        for name in sorted(self.marks.classes):
+            _check_known(name, self.classes, "class")
+        # A property's name was checked above, but a value may still be misspelt.
+        if text is None and options.filled is None and (options.property is None or "=" in options.property):
+            self._check_outcome()
 
-    def _traits_of_layers_and_objects(self, layers: Iterable[Layer]) -> Iterator[Traits]:
+    def _read_layers(self, layers: Sequence[Layer], name: str | None) -> None:
+        """Where the caller names layers in which nothing is marked, they must be the walls."""
+        options, has_marks = self.options, False
         for layer in layers:
-            yield layer.traits
-            yield from () if layer.has_tiles else map(traits_of, children(layer.node, "objects"))
+            verdict, is_named = self.marks.of_layer(layer), name is not None and _is_called(layer.path, name)
+            if options.filled and layer.has_tiles:
+                self.painter.paint_tiles(layer, self.is_wall, lambda _: (PLAIN_TILE, 1))
+            elif verdict is not False and layer.has_tiles:
+                is_filled = self.marks.verdict(layer.traits) if is_named else verdict
+                has_marks |= self._read_tiles(layer, bool(is_filled), needs_tilesets=not verdict)
+            elif verdict is not False:
+                has_marks |= self._read_objects(layer, verdict or is_named)
+        is_told = options.filled is not None or options.property or options.wall_class or options.shapes
+        if name is None and not has_marks and not is_told:
+            self._read_platforms()
+        elif not has_marks and not is_told:
+            before = self.is_wall.copy()
+            for layer in layers:
+                if self.marks.of_layer(layer) is not False:
+                    self._read_tiles(layer, True)
+            if not (self.is_wall.all() and self._tiles_have_marks()):  # else they are a floor with no walls
+                return
+            self.is_wall = before
+        self.chosen += [] if options.filled else layers
 
-    def read_walls(self, layers: Sequence[Layer]) -> Iterator[ReadWarning]:
-        chosen = set(map(id, layers))
-        is_used = np.zeros(len(self.tiles.traits) + 1, np.bool_)
-        # By a tile's position: 1 for a wall, -1 for none, and 0 if it does not say.
-        said = np.array([*({True: 1, False: -1, None: 0}[v] for v in self.tiles.verdicts.values()), 0], "i1")
-        for layer in self.tiled.layers:
-            if id(layer) not in chosen:
-                yield from () if layer.has_tiles else self.objects.pass_over(layer)
-            elif layer.has_tiles:
-                yield from self._read_tile_layer(layer, said, is_used)
-            else:
-                name = self.options.layer
-                yield from self.objects.draw(layer, name is not None and is_called(layer.path, name))
-        for gid, used in zip(self.tiles.traits, is_used.tolist(), strict=False):
-            yield from self.tiles.doubts(gid) if used else ()
-        name = self.tiles.property
-        if not self.is_filled and any(name in tileset.properties for tileset in self.tiles.tilesets):
-            detail = (
-                f"A whole tileset has the property {quoted(name)}, which was not read. Set it on the tiles."
-            )
-            yield ReadWarning("property-not-read", detail)
+    def _read_platforms(self) -> None:
+        """Platform games stop the player at every tile of this layer, and give shapes only to slopes."""
+        tiled = [layer for layer in self.layers if layer.has_tiles]
+        platforms = [x for x in tiled if _PLATFORMS.search(x.name) and self.marks.of_layer(x) is None]
+        if platforms and (ground := [layer.name for layer in tiled if _GROUND.search(layer.name)]):
+            remedy = "List all the layers that are walls in `layer`."
+            raise two_ways(f"Beside platforms, the layer {quoted(ground[0])}", "walls", "floor", remedy)
+        for layer in platforms:
+            self._read_tiles(layer, True)
 
-    def _read_tile_layer(self, layer: Layer, said: Array, is_used: Array) -> Iterator[ReadWarning]:
-        gids = gids_of(layer, self.tiled.size)
-        walls = gids != 0
-        if not self.is_filled:
-            positions = self.tiles.positions(gids)
-            verdicts, of_layer = said[positions], self.tiles.verdict(layer.traits)
-            checkpoint()
-            unmarked, walls = walls & (verdicts == 0), verdicts == 1
-            if of_layer and not walls.any():
-                walls = unmarked
-            else:
-                is_used[positions] = True
-                yield from self._layer_doubts(layer, of_layer, bool(walls.any()), bool(unmarked.any()))
-        spans = zip(layer.offset, self.tiled.tile_size, strict=True)
-        is_offset = any(abs(offset) > SLIGHT_OFFSET * side for offset, side in spans)
-        if is_offset and walls.any() and self.options.offsets is None:
-            yield self._offset_warning(layer)
-        self.is_wall |= self._moved(walls, layer, False)
+    def _read_tiles(self, layer: Layer, is_wall_layer: bool, needs_tilesets: bool = False) -> bool:
+        """Whether anything but a shape marked a wall."""
+        verdicts = set()
 
-    def _layer_doubts(
-        self, layer: Layer, of_layer: bool | None, has_walls: bool, has_unmarked: bool
-    ) -> Iterator[ReadWarning]:
-        name, mark = quoted(layer.name), quoted(self.tiles.property)
-        remedy = "If all its tiles are walls, name it in `layer` and set `filled=true`."
-        is_suspect = self.options.filled is None and WALL_LIKE.search(layer.path[-1])
-        if of_layer and has_unmarked:
-            detail = (
-                f"The layer {name} is marked as walls, but so are some of its tiles, and only those count."
-            )
-            yield ReadWarning("layer-not-read", f"{detail} {remedy}")
-        elif of_layer is False and has_walls:
-            detail = f"The layer {name} has {mark} set to false, but its tiles that have it true are walls."
-            yield ReadWarning("layer-not-read", f"{detail} To leave it out, name another in `layer`.")
-        elif of_layer is None and has_unmarked and not has_walls and is_suspect:
-            detail = f"The layer {name} gave no wall, since none of its tiles has the property {mark}."
-            yield ReadWarning("layer-not-read", f"{detail} {remedy}")
+        def choose(gid: int) -> tuple[Tile, float] | None:
+            tile = self.tilesets.tile(gid, needs_tilesets)
+            verdicts.add(verdict := self.marks.of_tile(tile))
+            is_wall = is_wall_layer or self.marks.solid_shapes(tile) if verdict is None else verdict
+            return (tile, 1) if is_wall else None
 
-    def _shift(self, layer: Layer) -> tuple[int, int]:
-        """A layer's offset, in whole rows and columns."""
-        if self.options.offsets is False or min(self.tiled.tile_size) < 1:
-            return 0, 0
-        (x, y), (width, height) = layer.offset, self.tiled.tile_size
-        return round(y / height), round(x / width)
+        self.painter.paint_tiles(layer, self.is_wall, choose)
+        return is_wall_layer or True in verdicts
 
-    def _offset_warning(self, layer: Layer) -> ReadWarning:
-        (x, y), (down, right) = layer.offset, self._shift(layer)
-        detail = (
-            f"The layer {quoted(layer.name)} has an offset of {x:g}, {y:g} pixels, so its walls were moved "
-            f"by {right} columns and {down} rows. To leave them where they are stored, set `offsets=false`."
-        )
-        return ReadWarning("layer-offset", detail)
+    def _read_objects(self, layer: Layer, is_wall_layer: bool) -> bool:
+        items = [self.tilesets.resolve(node) for node in children(layer.node, "objects")]
+        names = [str(item.node.get("name") or "") for item in items]
+        some_are_named = any(map(self.marks.is_named, (item.traits for item in items), names))
+        has_marks = is_wall_layer
+        for item, name in zip(items, names, strict=True):
+            is_wall = self.marks.verdict(item.traits, name)
+            has_marks |= bool(is_wall)
+            if is_wall is None and not is_place(item.node, item.traits):
+                is_other = some_are_named and bool(name or item.traits.class_name or self.marks.classes)
+                has_shape = bool(item.tile and self.marks.solid_shapes(item.tile))
+                is_wall = has_shape or (is_wall_layer and not is_other)
+            if is_wall:
+                self.painter.paint_object(layer, self.is_wall, item, 1)
+        return has_marks
 
-    def _moved(self, cells: Array, layer: Layer, empty: float) -> Array:
-        shift = self._shift(layer)
-        if not any(shift):
-            return cells
-        moved = np.full_like(cells, empty)
-        spans = list(zip(shift, cells.shape, strict=True))
-        to, source = (
-            tuple(slice(max(way * by, 0), max(length + way * by, 0)) for by, length in spans)
-            for way in (1, -1)
-        )
-        moved[to] = cells[source]
-        return moved
+    def _tiles_have_marks(self) -> bool:
+        return any(self.marks.verdict(tile.traits) for tile in self.tilesets.tiles)
+
+    def _check_outcome(self) -> None:
+        """A level that is all walls, or in which nothing marks one, was not understood."""
+        options = self.options
+        is_told = options.weight_property or options.terrain_property or options.wall_class
+        if self.is_wall.all() and any(map(self.marks.of_layer, self.layers)):
+            cause = "With the layers that are marked as walls, every cell of this Tiled map is one."
+        elif self.is_wall.any() or is_told or self._tiles_have_marks():
+            return
+        else:
+            cause = "Nothing in this Tiled map marks a wall. If it has none, set `filled=false`."
+        ways = {"layer": [x.name for x in self.layers], "property": sorted(self.properties)}
+        ways["wall_class"] = sorted(self.classes - {""})
+        listed = (f"in `{option}` some of {_listed(names)}" for option, names in ways.items() if names)
+        raise unreadable(f"{cause} To say what the walls are, name {'; or '.join(listed)}.")
 
     def read_values(
-        self, chosen: Sequence[Layer], name: str | None, value_of: Callable[[Traits], float], usual: float
+        self, name: str | None, parse: Callable[[object], float | None], usual: float
     ) -> Array | None:
-        """Each cell's number for the property `name`. None if no open cell has one.
-
-        It comes from the layers that were chosen or, if those are only walls, from all.
-        """
+        """Each cell's number for a property: from the chosen layers or, if they give none, from all."""
         if name is None:
             return None
-        reserve(self.is_wall.size * BYTES_PER_REAL_WEIGHT)
-        everything = [*self.tiles.traits.values(), *(layer.traits for layer in self.tiled.layers)]
-        names = {name for traits in everything for name in traits.properties}
-        if name not in names:
-            raise unreadable(
-                f"No tile of this Tiled map has the property {quoted(name)}.{nearest(name, names)}"
-            )
-        values = None if self.is_filled else self._top_values(chosen, value_of, usual)
-        if values is None and (self.is_filled or len(chosen) < len(self.tiled.layers)):
-            values = self._top_values(self.tiled.layers, value_of, usual)
-        return values
+        reserve(self.is_wall.size * BYTES_PER_VALUE)
+        values = np.full(self.is_wall.shape, np.nan)
+        for layers in (self.chosen, self.layers):
+            for layer in layers:  # later ones lie on top
+                self._paint_values(layer, values, name, parse)
+            values[self.is_wall] = np.nan
+            if not (is_unset := np.isnan(values)).all():
+                values[is_unset] = usual
+                return values
+        _check_known(name, self.properties, "property")
+        return None
 
-    def _top_values(
-        self, layers: Iterable[Layer], value_of: Callable[[Traits], float], usual: float
-    ) -> Array | None:
-        """Later layers lie on top."""
-        verdicts = self.tiles.verdicts
-        by_tile = [np.nan if verdicts[gid] else value_of(tile) for gid, tile in self.tiles.traits.items()]
-        table, values, has_any = np.array([*by_tile, np.nan]), np.full(self.tiled.size, float(usual)), False
-        for layer in layers:
-            if layer.has_tiles:
-                gids = gids_of(layer, self.tiled.size)
-                own = table[self.tiles.positions(gids)]
-                own[np.isnan(own) & (gids != 0)] = value_of(layer.traits)
-                own = self._moved(own, layer, np.nan)
-                counts = ~np.isnan(own) & ~self.is_wall
-                np.copyto(values, own, where=counts)
-                has_any |= bool(counts.any())
-        return values if has_any else None
+    def _paint_values(
+        self, layer: Layer, values: Array, name: str, parse: Callable[[object], float | None]
+    ) -> None:
+        def value_of(traits: Traits) -> float | None:
+            properties = traits.over(layer.traits).properties
+            return parse(properties[name]) if name in properties and not self.marks.verdict(traits) else None
 
-    def unread_values(self) -> Iterator[ReadWarning]:
-        for name in self.tiles.value_properties:
-            layers = (layer for layer in self.tiled.layers if not layer.has_tiles)
-            if any(name in traits.properties for traits in self._traits_of_layers_and_objects(layers)):
-                detail = f"Objects have the property {quoted(name)}, which is read from tiles alone."
-                yield ReadWarning("property-not-read", f"{detail} Paint their cells on a layer of tiles.")
+        def choose(gid: int) -> tuple[Tile, float] | None:
+            value = value_of((tile := self.tilesets.tile(gid)).traits)
+            return None if value is None else (tile._replace(shapes=[]), value)
 
-    def check_outcome(self) -> Iterator[ReadWarning]:
-        mark = quoted(self.tiles.property)
-        if self.is_wall.all():
-            cause = "Every tile of the layer counts as a wall." if self.is_filled else f"All have {mark}."
-            detail = f"The level has no open cell. {cause} Check `layer` and `property`."
-            yield ReadWarning("no-open-cell", detail)
-        elif not self.is_wall.any():
-            cause = (
-                "The layer is empty." if self.is_filled else f"Nothing that was read has {mark} set to true."
-            )
-            remedy = "Check `property`, or name the walls' layer in `layer` and set `filled=true`."
-            yield ReadWarning("no-wall", f"The level has no wall. {cause} {remedy}")
+        self.painter.paint_tiles(layer, values, choose)
+        for item in map(self.tilesets.resolve, children(layer.node, "objects")):
+            if (value := value_of(item.traits)) is not None:
+                self.painter.paint_object(layer, values, item, value)
+
+
+def _weight(value: object) -> float:
+    with suppress(ValueError):
+        if 0 <= (weight := float(str(value))) < math.inf:
+            return abs(weight)
+    raise damaged(f"a weight is {quoted(value)}, not a finite number of 0 or more")
+
+
+def _terrain(value: object, names: dict[str | None, int]) -> int | None:
+    """Its position in `names`, which gains it if it is new. An empty value is no terrain."""
+    text = str(value).lower() if isinstance(value, bool) else str(value).strip()  # as in a TMX file
+    if text and not (isinstance(value, str | int | float) and is_terrain_name(text)):
+        raise damaged(
+            f"a terrain is {quoted(value)}, not a name of up to {LONGEST_NAME} printable characters"
+        )
+    return names.setdefault(text, len(names)) if text else None
+
+
+def _layers_called(layers: Sequence[Layer], name: str) -> list[Layer]:
+    """`name` is a layer's or a group's, with as many of the groups above it as tell it from others."""
+    found: dict[str, list[Layer]] = {}
+    for layer in layers:
+        for depth in range(1, len(layer.path) + 1):
+            if _is_called(layer.path[:depth], name):
+                found.setdefault("/".join(layer.path[:depth]), []).append(layer)
+                break
+    if not found:
+        _check_known(name, {layer.path[-1] for layer in layers}, "layer name")
+    if len(found) > 1 and name not in found:
+        one, other, *_ = map(quoted, found)
+        raise two_ways(f"The layer {quoted(name)}", one, other, "Give one of these in full.")
+    return found.get(name) or next(iter(found.values()))
+
+
+def _is_called(path: tuple[str, ...], name: str) -> bool:
+    return f"/{'/'.join(path)}".endswith(f"/{name}")
+
+
+def _check_known(name: str, known: set[str], what: str) -> None:
+    if name not in known:
+        names = sorted(each[:100] for each in known if each)[:MAX_NAMES_COMPARED]
+        hint = did_you_mean(name, names) or (f" It has: {_listed(names)}." if names else "")
+        raise unreadable(f"Nothing in this Tiled map has the {what} {quoted(name)}.{hint}")
+
+
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(map(quoted, list(dict.fromkeys(names))[:MAX_NAMES_SHOWN]))

@@ -1,33 +1,23 @@
-"""TMX maps and TSX tilesets, put in the shape that Tiled gives them in JSON."""
+"""Maps, tilesets and templates in XML, put in the shape that Tiled gives them in JSON."""
 
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
-from gridroute.formats.tiled.document import MOST_GROUP_DEPTH, Node, damaged, too_deep, whole
+from gridroute.formats.tiled.document import MAX_GROUP_DEPTH, Node, damaged, whole
 from gridroute.model.budget import checkpoint, reserve
 from gridroute.model.errors import GridrouteError
 
 # Only the old form of one element a tile comes near this.
-MOST_TAGS = 2_000_000
+MAX_TAGS = 2_000_000
 BYTES_PER_TAG = 600
 _LAYER_TYPES = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group"}
 
 
-def map_as_json(text: str) -> Node:
-    root = _parse(text, "map")
-    tilesets = list(map(_tileset, root.iterfind("tileset")))
-    return {**root.attrib, "tilesets": tilesets, "layers": _layers(root, 0)}
-
-
-def tileset_as_json(text: str) -> Node:
-    return _tileset(_parse(text, "tileset"))
-
-
-def _parse(text: str, tag: str) -> Element:
-    if (tags := text.count("<")) > MOST_TAGS:
-        detail = f"Too many XML tags: the limit is {MOST_TAGS:,}. Save the map's layers as CSV or base64."
+def as_json(text: str) -> Node:
+    if (tags := text.count("<")) > MAX_TAGS:
+        detail = f"Too many XML tags: the limit is {MAX_TAGS:,}. Save the map's layers as CSV or base64."
         raise GridrouteError("too-large", detail)
     reserve(tags * BYTES_PER_TAG + 2 * len(text))
     try:
@@ -36,9 +26,15 @@ def _parse(text: str, tag: str) -> Element:
         raise damaged("it declares XML entities, which are not allowed") from None
     except (ParseError, ValueError) as error:
         raise damaged(f"its XML is broken ({error})") from None
-    if root.tag != tag:
-        raise damaged(f"it holds <{root.tag[:40]}> where <{tag}> is expected")
-    return root
+    if root.tag == "tileset":
+        return _tileset(root)
+    tilesets = list(map(_tileset, root.iterfind("tileset")))
+    if root.tag == "template":
+        item = next(map(_object, root.iterfind("object")), None)
+        return {"object": item, "tileset": tilesets[0] if tilesets else None}
+    if root.tag != "map":
+        raise damaged(f"it holds <{root.tag[:40]}> where <map> is expected")
+    return {**root.attrib, "tilesets": tilesets, "layers": _layers(root, 0)}
 
 
 def _node(element: Element) -> Node:
@@ -56,19 +52,20 @@ def _value(element: Element) -> str:
 
 def _tileset(element: Element) -> Node:
     tiles = [
-        _node(tile) | {"objectgroup": {"objects": tile.findall("objectgroup/object")}}
+        _node(tile)
+        | {"objectgroup": {"objects": list(map(_object, tile.iterfind("objectgroup/object")))}}
+        | {f"image{name}": value for image in tile.iterfind("image") for name, value in image.items()}
         for tile in element.iterfind("tile")
     ]
-    return _node(element) | {"tiles": tiles}
+    offset = next((each.attrib for each in element.iterfind("tileoffset")), None)
+    return _node(element) | {"tiles": tiles, "tileoffset": offset}
 
 
 def _layers(parent: Element, depth: int) -> list[Node]:
-    if depth > MOST_GROUP_DEPTH:
-        raise too_deep()
     layers = []
     for element in parent:
-        if element.tag == "group":
-            content = {"layers": _layers(element, depth + 1)}
+        if element.tag == "group":  # one level too deep is enough for the map to be refused
+            content = {"layers": _layers(element, depth + 1) if depth < MAX_GROUP_DEPTH else []}
         elif element.tag == "objectgroup":
             content = {"objects": list(map(_object, element.iterfind("object")))}
         elif element.tag == "layer":
@@ -82,9 +79,14 @@ def _layers(parent: Element, depth: int) -> list[Node]:
 def _data(data: Element | None) -> Node:
     if data is None:
         raise damaged("a layer has no data")
-    if data.get("encoding") is not None:
-        return {**data.attrib, "data": data.text or ""}
-    return {"data": [whole(tile.get("gid", 0), "a tile's gid") for tile in data.iterfind("tile")]}
+
+    def tiles(holder: Element) -> str | list[int]:
+        if data.get("encoding") is not None:
+            return holder.text or ""
+        return [whole(tile.get("gid", 0), "a tile's gid") for tile in holder.iterfind("tile")]
+
+    chunks = [{**chunk.attrib, "data": tiles(chunk)} for chunk in data.iterfind("chunk")]
+    return {**data.attrib, "data": tiles(data), "chunks": chunks}
 
 
 def _object(element: Element) -> Node:
