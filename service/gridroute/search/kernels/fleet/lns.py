@@ -112,6 +112,18 @@ def _try_group(lns: Lns, group: Array) -> float:
     return before - after if after * ROUNDING**2 < before else 0.0
 
 
+@inline
+def _within_reach(lns: Lns, size: int) -> tuple[int, int]:
+    """How many of the group one round has the states to plan again, and about how many ticks they take."""
+    ticks = 0
+    for place in range(size):
+        length = lns.floor.paths.lengths[lns.group[place]]
+        if ticks + length > lns.states_per_round:
+            return place, lns.states_per_round
+        ticks += length
+    return size, ticks
+
+
 @kernel
 def load(lns: Lns, first: int, end: int) -> None:
     """Price the paths of this range of agents, and put them in the reservation table."""
@@ -136,12 +148,12 @@ def improve(lns: Lns, stats: Stats) -> int:
         strategy = lns.strategies[pick_strategy(lns.strategies, lns.floor.rng)]
         size = choose(lns.floor, strategy.kind, lns.group[: strategy.size])
         begin_round(lns, size)
+        size, ticks = _within_reach(lns, size)
         gain = _try_group(lns, lns.group[:size])
         strategy.gain = strategy.gain * MEMORY + gain
         strategy.work = strategy.work * MEMORY + counts[EXPANDED]
         stats.counts[EXPANDED] += counts[EXPANDED]
-        for agent in lns.group[:size]:  # walking along paths and reserving them is work, though no state
-            stats.counts[PAUSE_AT] -= lns.floor.paths.lengths[agent] // TICKS_PER_STATE
+        stats.counts[PAUSE_AT] -= ticks // TICKS_PER_STATE  # to reserve paths is work, though no state
         lns.counts[IDLE_ROUNDS] = 0 if gain else lns.counts[IDLE_ROUNDS] + 1
         if lns.counts[IS_FULL]:
             return FULL
