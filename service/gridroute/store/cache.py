@@ -1,13 +1,15 @@
 """One process's decoded boards."""
 
 import threading
-from collections import OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from contextlib import suppress
 from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
 
 from gridroute.model.board import Board
 
-MOST_BOARDS = 1024
+MAX_BOARDS = 1024
 
 
 class _ThreadsBoards(threading.local):
@@ -18,22 +20,23 @@ class _ThreadsBoards(threading.local):
 
 
 class BoardCache:
-    """Drops the least recently used boards to stay within `most_bytes`.
+    """Drops the least recently used boards to stay within `max_bytes`.
 
     A board grows after it is handed out, as searches leave derived data on it. So whoever gets a board
     calls `trim` when done with it.
     """
 
-    def __init__(self, most_bytes: int) -> None:
-        self.nbytes = 0
-        self._most_bytes = most_bytes
-        self._boards: OrderedDict[str, Board] = OrderedDict()
-        self._sizes: dict[str, int] = {}
+    def __init__(self, max_bytes: int) -> None:
+        self._boards: LRUCache[str, Board] = LRUCache(max_bytes, lambda board: board.nbytes)
         # A board that is too large to keep is still shared by the requests that use it at one time.
         self._in_use: WeakValueDictionary[str, Board] = WeakValueDictionary()
         self._given = _ThreadsBoards()
         self._lock = threading.Lock()
         self._loading = threading.Lock()
+
+    @property
+    def nbytes(self) -> int:
+        return int(self._boards.currsize)
 
     def get(self, board_id: str, load: Callable[[], Board]) -> Board:
         if board := self.find(board_id):
@@ -44,19 +47,16 @@ class BoardCache:
                 return board
             board = load()
             with self._lock:
-                self._in_use[board_id] = self._boards[board_id] = board
-                self._weigh(list(self._boards))
+                self._in_use[board_id] = board
+                self._keep(board_id, board)
             return board
 
     def find(self, board_id: str) -> Board | None:
         self._given.ids.add(board_id)
         with self._lock:
-            if board_id in self._boards:
-                self._boards.move_to_end(board_id)
-            elif board := self._in_use.get(board_id):
-                self._boards[board_id] = board
-                self._weigh([board_id])
-            return self._in_use.get(board_id)
+            if board := self._in_use.get(board_id):
+                self._keep(board_id, board)
+            return board
 
     def has(self, board_id: str) -> bool:
         """Whether the board is kept, and so counted in `nbytes`."""
@@ -64,33 +64,25 @@ class BoardCache:
 
     def trim(self) -> None:
         """Weigh again the boards that this thread has used, and drop what no longer fits."""
-        if used := self._given.ids:
-            with self._lock:
-                self._weigh(used & self._boards.keys())
-            used.clear()
+        with self._lock:
+            for board_id in self._given.ids:
+                if board := self._boards.get(board_id):
+                    self._keep(board_id, board)
+        self._given.ids.clear()
 
     def forget(self, board_id: str) -> None:
         with self._lock:
             self._in_use.pop(board_id, None)
-            self._drop(board_id)
+            self._boards.pop(board_id, None)
 
     def clear(self) -> None:
         with self._lock:
-            for board_id in list(self._boards):
-                self._drop(board_id)
+            self._boards.clear()
 
-    def _weigh(self, board_ids: Iterable[str]) -> None:
-        for board_id in board_ids:
-            size = self._boards[board_id].nbytes
-            if size > self._most_bytes:
-                # It could never fit, so it must not push the others out first.
-                self._drop(board_id)
-            else:
-                self.nbytes += size - self._sizes.get(board_id, 0)
-                self._sizes[board_id] = size
-        while self.nbytes > self._most_bytes or len(self._boards) > MOST_BOARDS:
-            self._drop(next(iter(self._boards)))
-
-    def _drop(self, board_id: str) -> None:
+    def _keep(self, board_id: str, board: Board) -> None:
+        """As the most recently used, at its present size."""
         self._boards.pop(board_id, None)
-        self.nbytes -= self._sizes.pop(board_id, 0)
+        with suppress(ValueError):  # it is larger than the whole cache
+            self._boards[board_id] = board
+        if len(self._boards) > MAX_BOARDS:
+            self._boards.popitem()
