@@ -15,6 +15,7 @@ from PIL import Image
 from gridroute import render
 from gridroute.formats import inline, json_text
 from gridroute.model import board, budget
+from gridroute.operations import context
 from gridroute.runtime.memory import Share
 from gridroute.schemas import fields
 from gridroute.web.routes import boards
@@ -55,6 +56,12 @@ SPOILT = {
         LISTS,
         "verify",
         lambda: dumps(board=["."], path=[[0, 0]] * 50_000 + [[0]]),
+        "invalid-request",
+    ),
+    "many short paths": (
+        (context, "load"),
+        "solve",
+        lambda: dumps(board=[".."], avoid=[{"path": [[0, 1]] * 500}] * 100 + [{}]),
         "invalid-request",
     ),
     "edits": (LISTS, "solve", lambda: dumps(board=["."], edits=[EDIT] * 50_000 + [{}]), "invalid-request"),

@@ -56,7 +56,7 @@ def read_file(source: Source, keywords: Mapping[str, Any], limits: Limits) -> Re
         path = Path(source)
         file, folder = File(path.name, _read(path, limits)), path.parent
     else:
-        file, folder = File("", _content(source, limits)), Path()
+        file, folder = File("", read_within_limit(source, limits)), Path()
 
     def fetch(name: str) -> bytes | None:
         # Maps get moved, so where the path in one leads nowhere, its last part is tried beside the map.
@@ -76,12 +76,14 @@ def _is_file(path: Path) -> bool:
 
 def _read(path: Path, limits: Limits) -> bytes:
     with path.open("rb") as stream:
-        return _content(stream, limits)
+        return read_within_limit(stream, limits)
 
 
-def _content(stream: BinaryIO, limits: Limits) -> bytes:
+def read_within_limit(stream: BinaryIO, limits: Limits) -> bytes:
     data = stream.read(limits.max_body_bytes + 1) if hasattr(stream, "read") else None
     if not isinstance(data, bytes):
         raise TypeError("Give a path, or a file that is open in binary mode. Board() takes cells and text.")
-    limits.check("max_body_bytes", len(data), "bytes in the file")
+    if len(data) > limits.max_body_bytes:
+        size = stream.seek(0, os.SEEK_END) if stream.seekable() else 0  # a pipe or a device has none
+        limits.check("max_body_bytes", max(size, len(data)), "bytes in the file", so_far=size < len(data))
     return data

@@ -6,7 +6,7 @@ first query or source that is answered after SLICE_SECONDS. One search is never 
 
 import logging
 from collections.abc import Callable
-from contextlib import closing, nullcontext, suppress
+from contextlib import closing, suppress
 from math import inf
 from threading import Event, Thread
 from time import monotonic, sleep
@@ -20,8 +20,9 @@ from gridroute.model.budget import Budget, holding, reserve
 from gridroute.model.errors import GridrouteError
 from gridroute.operations import Context
 from gridroute.runtime import caches
-from gridroute.runtime.allocator import return_free_memory
+from gridroute.runtime.backstop import Backstop
 from gridroute.runtime.gauges import Gauge
+from gridroute.runtime.machine import return_free_memory, usable_memory
 from gridroute.runtime.memory import MemoryPool, Overloaded, Share
 from gridroute.runtime.settings import Settings
 from gridroute.store.cache import BoardCache
@@ -31,6 +32,7 @@ from gridroute.store.refusals import OutageError
 SLICE_SECONDS = 1.0
 # How often a running chunk renews its lease, and so how soon it learns that it was cancelled.
 BEAT_SECONDS = 0.4
+MEMORY_FRACTION = 0.6  # of the machine's, by default, for the jobs of a worker that is no part of a server
 
 T = TypeVar("T")
 _log = logging.getLogger(__name__)
@@ -79,9 +81,13 @@ class Runner:
         is_leaving: Callable[[], bool],
         memory: MemoryPool | None = None,
     ) -> None:
-        """`is_leaving` says that this process has been asked to exit."""
+        """`is_leaving` says that this process has been asked to exit.
+
+        Without a server's `memory` it has a pool of its own, which the processes forked from here share.
+        """
         self._states, self._settings, self._is_leaving = states, settings, is_leaving
-        self._memory = memory
+        budget_bytes = settings.memory_budget_bytes or int(usable_memory() * MEMORY_FRACTION)
+        self._memory = memory or MemoryPool(budget_bytes, settings.max_queue_ms / 1000)
         self._boards = BoardCache(settings.board_cache_bytes)
         caches.register(self._boards)
 
@@ -126,19 +132,18 @@ class Runner:
         return_free_memory()
 
     def _keep_caches(self, most_bytes: int) -> None:
-        kept = caches.trim(most_bytes)
-        if self._memory is not None:
-            self._memory.gauges.set(Gauge.CACHED_BYTES, kept)
+        self._memory.gauges.set(Gauge.CACHED_BYTES, caches.trim(most_bytes))
 
     def _answer_and_save(self, claim: Claim, seconds: float, heartbeat: _Heartbeat) -> None:
         def on_pause() -> None:
             if not heartbeat.is_wanted or self._is_leaving():
                 raise _StoppedError
+            backstop.check()
 
-        limits = self._settings.limits
+        limits, backstop = self._settings.limits, Backstop(self._memory)
         context = Context(limits, is_job=True, on_pause=on_pause, slice_seconds=seconds)
         context.started -= claim.job.spent_seconds
-        with closing(Share(self._memory)) if self._memory else nullcontext() as context.shared_memory:
+        with closing(Share(self._memory)) as context.shared_memory, closing(backstop):
             # The operation keeps the job's deadline. This budget is for what comes before and after it.
             budget = Budget(inf, limits.max_search_bytes, limits.max_reply_bytes, context.shared_memory)
             with budget.applied():

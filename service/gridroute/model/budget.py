@@ -66,9 +66,9 @@ class Budget:
         if self.on_pause is not None:
             self.on_pause()
 
-    def check_reply(self, nbytes: int) -> None:
+    def check_reply(self, nbytes: int, *, so_far: bool = False) -> None:
         if nbytes > self.reply_bytes:
-            raise too_large("max_reply_bytes", self.reply_bytes, nbytes, "bytes in the reply")
+            raise too_large("max_reply_bytes", self.reply_bytes, nbytes, "bytes in the reply", so_far=so_far)
 
     def reserve(self, nbytes: int) -> None:
         """Count `nbytes` until the stage ends, or else the request."""
@@ -85,20 +85,24 @@ class Budget:
             if self.shared_memory is not None:
                 self.shared_memory.give_back(nbytes)
 
-    def applied(self) -> AbstractContextManager["Budget"]:
+    @contextmanager
+    def applied(self) -> Iterator["Budget"]:
         """Be the budget of this module's functions, in this thread, for the length of a `with` block."""
-        return _Applying(self)
+        token = _applied.set(self)
+        try:
+            yield self
+        finally:
+            _applied.reset(token)
 
     @contextmanager
     def stage(self) -> Iterator["Budget"]:
         """An applied budget whose reservations are all given back when the `with` block ends."""
         memory = None if self.shared_memory is None else _StageMemory(self.shared_memory)
         inner = Budget(self.deadline, self.search_bytes, self.reply_bytes, memory, self.on_pause, self)
-        token = _applied.set(inner)
         try:
-            yield inner
+            with inner.applied():
+                yield inner
         finally:
-            _applied.reset(token)
             if memory is not None:
                 memory.close()
 
@@ -109,20 +113,6 @@ class Budget:
             yield replace(
                 self, deadline=monotonic() + seconds, reply_bytes=self.reply_bytes // ways, outer=self
             )
-
-
-class _Applying:
-    """A class, since each request enters several and a generator takes three times as long."""
-
-    def __init__(self, budget: Budget) -> None:
-        self._budget = budget
-
-    def __enter__(self) -> Budget:
-        self._token = _applied.set(self._budget)
-        return self._budget
-
-    def __exit__(self, *_: object) -> None:
-        _applied.reset(self._token)
 
 
 _UNLIMITED = Budget(math.inf, 1 << 62, 1 << 62)

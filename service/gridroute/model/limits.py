@@ -11,8 +11,12 @@ def setting_name(field: str) -> str:
     return f"GRIDROUTE_{field.upper()}"
 
 
-def too_large(field: str, limit: int, amount: int, what: str, pointer: str | None = None) -> GridrouteError:
-    detail = f"Too many {what}: {amount:,}, and the limit is {limit:,} ({setting_name(field)})."
+def too_large(
+    field: str, limit: int, amount: int, what: str, pointer: str | None = None, *, so_far: bool = False
+) -> GridrouteError:
+    """`so_far` says that counting stopped at the limit, so the whole may be more than `amount`."""
+    counted = f"at least {amount:,}" if so_far else f"{amount:,}"
+    detail = f"Too many {what}: {counted}, and the limit is {limit:,} ({setting_name(field)})."
     return GridrouteError("too-large", detail, [] if pointer is None else [Fault(pointer, detail)])
 
 
@@ -36,8 +40,10 @@ class Limits:
     max_legend_entries: int = 4_096
     max_upload_parts: int = 64
 
-    def check(self, field: str, amount: int, what: str, pointer: str | None = None) -> None:
+    def check(
+        self, field: str, amount: int, what: str, pointer: str | None = None, *, so_far: bool = False
+    ) -> None:
         """Refuse an `amount` of `what` (such as "cells") that is past the limit `field`."""
         limit = getattr(self, field)
         if amount > limit:
-            raise too_large(field, limit, amount, what, pointer)
+            raise too_large(field, limit, amount, what, pointer, so_far=so_far)

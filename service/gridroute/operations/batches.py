@@ -199,7 +199,7 @@ def batch(body: object, context: Context, first_query: int = 0) -> Reply:
         reply = {"error": answer.to_problem()} if isinstance(answer, GridrouteError) else reply_of(answer[1])
         text = encode(reply)
         written += len(text)
-        context.limits.check("max_reply_bytes", written, "bytes in the reply")
+        budget.check_reply(written, so_far=True)
         budget.reserve(len(text))
         return orjson.Fragment(text)
 

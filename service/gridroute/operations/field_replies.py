@@ -16,7 +16,7 @@ LEAST_BYTES_PER_ENTRY = len('{"cell":[0,0],"cost":0},')
 
 def reached_json(found: CostField, budget: Budget) -> orjson.Fragment:
     """Written a block at a time, since the entries as dicts take many times the room of their text."""
-    budget.check_reply(found.reachable * LEAST_BYTES_PER_ENTRY)
+    budget.check_reply(found.reachable * LEAST_BYTES_PER_ENTRY, so_far=True)
     with budget.applied():
         points, costs, onward = found.reached()
     pieces, written = [], 0
@@ -30,7 +30,7 @@ def reached_json(found: CostField, budget: Budget) -> orjson.Fragment:
                 entry["next"] = cell if cell[0] >= 0 else None
         pieces.append(encode(entries)[1:-1].replace(b".0,", b",").replace(b".0}", b"}"))
         written += len(pieces[-1])
-        budget.check_reply(written)
+        budget.check_reply(written, so_far=True)
         budget.reserve(2 * len(pieces[-1]))  # the piece, and its place in the whole
     return orjson.Fragment(b"[%s]" % b",".join(pieces))
 

@@ -9,7 +9,7 @@ from enum import IntEnum
 
 import numpy as np
 
-MOST_PROCESSES = 4096
+MAX_PROCESSES = 4096
 
 
 class Gauge(IntEnum):
@@ -20,6 +20,9 @@ class Gauge(IntEnum):
     RUNNING = 4
     QUEUED = 5
     TRANSFERS = 6
+    PID = 7  # of a process whose real memory counts
+    IDLE_BYTES = 8  # the least real memory that it has begun any work with
+    AT_WORK = 9  # requests and jobs that can be stopped
 
 
 def _nameless_file() -> int:
@@ -38,10 +41,9 @@ class Gauges:
 
     def __init__(self, file: int | None = None) -> None:
         self.file = _nameless_file() if file is None else file
-        size = 8 * len(Gauge) * MOST_PROCESSES
+        size = 8 * len(Gauge) * MAX_PROCESSES
         os.ftruncate(self.file, size)
         self._table = np.frombuffer(mmap.mmap(self.file, size), np.int64).reshape(len(Gauge), -1)
-        self._cells = self._table.data  # quicker than NumPy for one number
         self._columns: dict[int, int] = {}  # by process id, since a fork inherits no lock
         self._lock = threading.Lock()
 
@@ -50,28 +52,33 @@ class Gauges:
 
     def add(self, gauge: Gauge, amount: int) -> None:
         with self._lock:
-            self._cells[gauge, self._own_column()] += amount
+            self._table[gauge, self._own_column()] += amount
 
     def set(self, gauge: Gauge, value: int) -> None:
         with self._lock:
-            self._cells[gauge, self._own_column()] = value
+            self._table[gauge, self._own_column()] = value
 
     def own(self, gauge: Gauge) -> int:
         with self._lock:
-            return self._cells[gauge, self._own_column()]
+            return int(self._table[gauge, self._own_column()])
 
     def total(self, gauge: Gauge) -> int:
+        return sum(self.each(gauge))
+
+    def each(self, gauge: Gauge) -> list[int]:
+        """The values other than 0, of the living processes."""
         with self._lock:
             own, row = self._own_column(), self._table[gauge]
             for column in np.flatnonzero(row.copy()).tolist():  # NumPy fails if the row changes under it
                 if column != own and self._claim(column):
                     fcntl.lockf(self.file, fcntl.LOCK_UN, 1, column)
-            return int(row.sum())
+            values = row.copy()
+            return [int(value) for value in values[values != 0]]
 
     def _own_column(self) -> int:
         pid = os.getpid()
         if pid not in self._columns:
-            self._columns = {pid: next(filter(self._claim, range(MOST_PROCESSES)))}
+            self._columns = {pid: next(filter(self._claim, range(MAX_PROCESSES)))}
         return self._columns[pid]
 
     def _claim(self, column: int) -> bool:

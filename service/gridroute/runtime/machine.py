@@ -1,9 +1,19 @@
-"""The cores and memory that this process may use: the container's limits where they are below the host's."""
+"""The cores and memory that this process may use, and the memory that it does use.
 
+A container's limits count where they are below the host's.
+"""
+
+import ctypes
 import math
+import mmap
 import os
+import platform
 from collections.abc import Iterator
 from pathlib import Path
+
+M_ARENA_MAX = -8  # from malloc.h
+# Other systems' allocators are left as they are.
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 def _read(path: Path) -> str:
@@ -43,3 +53,22 @@ def usable_memory(root: Path = Path("/")) -> int:
     for group in _groups(root, "memory"):
         sizes += _numbers(group, "memory.max", "memory.limit_in_bytes")
     return min(sizes)
+
+
+def resident_bytes(pid: int) -> int:
+    """Without the pages of files, which the system can drop. It is 0 where there is no /proc."""
+    match _numbers(Path(f"/proc/{pid}"), "statm"):
+        case [_, resident, of_files, *_]:
+            return (resident - of_files) * mmap.PAGESIZE
+    return 0
+
+
+def use_one_heap() -> None:
+    """Threads get heaps of their own by default, and each would keep what a large request had freed."""
+    if _GLIBC is not None:
+        _GLIBC.mallopt(M_ARENA_MAX, 1)
+
+
+def return_free_memory() -> None:
+    if _GLIBC is not None:
+        _GLIBC.malloc_trim(0)

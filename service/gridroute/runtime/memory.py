@@ -9,8 +9,8 @@ from time import monotonic, sleep
 
 from gridroute.model.errors import GridrouteError, Interrupted
 from gridroute.model.limits import MIB, setting_name
-from gridroute.runtime.allocator import return_free_memory
 from gridroute.runtime.gauges import Gauge, Gauges
+from gridroute.runtime.machine import return_free_memory
 
 # A share this small is always granted, so that large requests cannot starve small ones of memory.
 SMALL_SHARE_BYTES = 4 * MIB

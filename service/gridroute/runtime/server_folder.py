@@ -47,8 +47,8 @@ def _remove_if_unused(folder: Path) -> None:
 def server_folder() -> Path:
     """It is locked while this process or a fork of it lives. Those of dead servers are removed here."""
     folder = _users_folder() / _server_name()
-    with (folder.parent / "folders.lock").open("w") as turn:
-        fcntl.flock(turn, fcntl.LOCK_EX)
+    with (folder.parent / "folders.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
         for other in folder.parent.iterdir():
             # A worker that replaces gunicorn's only one carries on with its counts.
             if other != folder or not is_under_gunicorn():

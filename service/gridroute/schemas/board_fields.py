@@ -26,7 +26,7 @@ def fields_of(board: Board, limits: Limits) -> dict[str, Any]:
     """
 
     def check_size(nbytes: int) -> None:
-        limits.check("max_reply_bytes", nbytes, "bytes in the reply")
+        limits.check("max_reply_bytes", nbytes, "bytes in the reply", so_far=True)
 
     check_size(board.rows * (board.cols + len('"",')))
     reserve(board.rows * (board.cols * (3 if board.weights is None else 20) + ROW_BYTES))

@@ -21,7 +21,7 @@ from gridroute.schemas.base import RequestSchema, load_nested
 
 T = TypeVar("T")
 _SEQUENCES = (list, tuple, np.ndarray)
-ITEMS_PER_CHECKPOINT = 4096
+ITEMS_PER_CHECKPOINT, FEW_ITEMS = 1024, 8
 BYTES_PER_ITEM = 80  # a point's, as a tuple
 
 
@@ -169,6 +169,9 @@ def read_each(values: Any, read: Callable[[Any], T]) -> tuple[T, ...]:
                 reserve(ITEMS_PER_CHECKPOINT * BYTES_PER_ITEM)
     except ValidationError as error:
         raise ValidationError({len(items): error.messages}) from None
+    if len(items) > FEW_ITEMS:  # many short lists, such as the paths to avoid, add up too
+        checkpoint()
+        reserve(len(items) % ITEMS_PER_CHECKPOINT * BYTES_PER_ITEM)
     return tuple(items)
 
 

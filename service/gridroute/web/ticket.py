@@ -5,6 +5,7 @@ import threading
 from time import monotonic, thread_time
 from wsgiref.types import WSGIEnvironment
 
+from gridroute.runtime.backstop import Backstop
 from gridroute.runtime.memory import Overloaded, Share
 from gridroute.web.admission import Admission, Bulkhead, Transfer
 from gridroute.web.connection import check_caller, drop_when_stalled, socket_of
@@ -25,6 +26,7 @@ class Ticket:
         self.deadline = math.inf  # no wait outlasts it
         self._admission, self._environ = admission, environ
         self._memory, self._transfer = Share(admission.memory), Transfer(admission, admission.receiving)
+        self._backstop = Backstop(admission.memory)
         self._bulkhead: Bulkhead | None = None
         self._started = self._caller_seen = monotonic()
         self._cpu_before: dict[int, float] = {}  # by thread; a batch's other threads are new, so at 0
@@ -69,6 +71,7 @@ class Ticket:
             self._caller_seen = now
         if self._bulkhead is None or (now - self._started > SHORT_SECONDS and self._has_worked()):
             self.become_long()
+        self._backstop.check()
 
     def take(self, nbytes: int) -> None:
         if self._memory.held + nbytes > SHORT_BYTES or not self._memory.try_take(nbytes):
@@ -85,6 +88,7 @@ class Ticket:
 
     def send(self, nbytes: int) -> None:
         """Hold a large reply, and nothing else, until `close`."""
+        self._backstop.close()
         drop_when_stalled(socket_of(self._environ))
         self._transfer.close()
         self._transfer = Transfer(self._admission, self._admission.sending)
@@ -95,6 +99,7 @@ class Ticket:
 
     def close(self) -> None:
         self._transfer.close()
+        self._backstop.close()
         self._memory.close()
 
     def _has_worked(self) -> bool:
