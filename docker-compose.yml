@@ -1,5 +1,7 @@
 # docker compose up                     one container, on port 8000
 # docker compose --profile cluster up   also nginx on port 8080, two replicas, Redis and two workers
+#
+# Both ports are open to this machine alone. Before you open one to others, set GRIDROUTE_API_KEYS.
 
 x-gridroute: &gridroute
   build: .
@@ -12,6 +14,8 @@ x-cluster-member: &cluster-member
   environment:
     GRIDROUTE_REDIS_URL: redis://redis:6379/0
     GRIDROUTE_API_KEYS:
+    GRIDROUTE_CORS_ORIGINS:
+    GRIDROUTE_TRUSTED_HOSTS: localhost,nginx,${GRIDROUTE_TRUSTED_HOSTS:-}
   depends_on:
     redis:
       condition: service_healthy
@@ -19,17 +23,19 @@ x-cluster-member: &cluster-member
 services:
   gridroute:
     <<: *gridroute
-    ports: ["8000:8000"]
+    ports: ["127.0.0.1:8000:8000"]
     environment:
       GRIDROUTE_DATA_DIR: /data
       GRIDROUTE_API_KEYS:
+      GRIDROUTE_CORS_ORIGINS:
+      GRIDROUTE_TRUSTED_HOSTS: localhost,gridroute,${GRIDROUTE_TRUSTED_HOSTS:-}
     volumes: ["data:/data"]
 
   nginx:
     image: nginx:1.28-alpine
     profiles: [cluster]
     restart: unless-stopped
-    ports: ["8080:8080"]
+    ports: ["127.0.0.1:8080:8080"]
     volumes: ["./deploy/nginx.conf:/etc/nginx/conf.d/default.conf:ro"]
     # nginx looks the replicas up once, so it restarts when they are replaced.
     depends_on:

@@ -244,6 +244,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '403':
+          description: 'Refused: `forbidden`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '404':
           description: 'Refused: `not-found`.'
           content:
@@ -256,9 +262,27 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: 'Refused: `too-large`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: 'Refused: `unsupported`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
           description: 'Refused: `invalid-request`, `invalid-board`, `out-of-bounds`, `unsupported`, `time-limit`,
             `memory-limit`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: 'Refused: `too-large`.'
           content:
             application/problem+json:
               schema:
@@ -322,8 +346,26 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '403':
+          description: 'Refused: `forbidden`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '414':
+          description: 'Refused: `too-large`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
           description: 'Refused: `invalid-request`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: 'Refused: `too-large`.'
           content:
             application/problem+json:
               schema:
@@ -374,6 +416,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '403':
+          description: 'Refused: `forbidden`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '404':
           description: 'Refused: `not-found`.'
           content:
@@ -386,8 +434,20 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: 'Refused: `too-large`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
           description: 'Refused: `invalid-request`, `time-limit`, `memory-limit`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: 'Refused: `too-large`.'
           content:
             application/problem+json:
               schema:
@@ -433,14 +493,32 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '403':
+          description: 'Refused: `forbidden`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '404':
           description: 'Refused: `not-found`.'
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: 'Refused: `too-large`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
           description: 'Refused: `invalid-request`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: 'Refused: `too-large`.'
           content:
             application/problem+json:
               schema:
@@ -491,8 +569,26 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '403':
+          description: 'Refused: `forbidden`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '414':
+          description: 'Refused: `too-large`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
           description: 'Refused: `invalid-request`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: 'Refused: `too-large`.'
           content:
             application/problem+json:
               schema:
@@ -536,8 +632,26 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '403':
+          description: 'Refused: `forbidden`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '414':
+          description: 'Refused: `too-large`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
           description: 'Refused: `invalid-request`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: 'Refused: `too-large`.'
           content:
             application/problem+json:
               schema:
@@ -571,10 +685,10 @@ paths:
       parameters:
       - name: Idempotency-Key
         in: header
-        description: The same key and body give the same job, for as long as it is kept.
+        description: The same key and body give the same job, for as long as it is kept. It may be quoted.
         schema:
           type: string
-          pattern: ^[ -~]{1,255}$
+          pattern: ^([ -~]{1,255}|"[ -~]+")$
       requestBody:
         required: true
         content:
@@ -612,6 +726,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '403':
+          description: 'Refused: `forbidden`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '404':
           description: 'Refused: `not-found`.'
           content:
@@ -624,9 +744,27 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: 'Refused: `too-large`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: 'Refused: `unsupported`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
           description: 'Refused: `invalid-request`, `invalid-board`, `out-of-bounds`, `start-blocked`, `unsupported`,
             `time-limit`, `memory-limit`, `cost-overflow`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: 'Refused: `too-large`.'
           content:
             application/problem+json:
               schema:
@@ -697,14 +835,32 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '403':
+          description: 'Refused: `forbidden`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '404':
           description: 'Refused: `not-found`.'
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: 'Refused: `too-large`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
           description: 'Refused: `invalid-request`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: 'Refused: `too-large`.'
           content:
             application/problem+json:
               schema:
@@ -778,14 +934,32 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '403':
+          description: 'Refused: `forbidden`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '404':
           description: 'Refused: `not-found`.'
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: 'Refused: `too-large`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
           description: 'Refused: `invalid-request`, `memory-limit`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: 'Refused: `too-large`.'
           content:
             application/problem+json:
               schema:
@@ -846,14 +1020,32 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '403':
+          description: 'Refused: `forbidden`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '404':
           description: 'Refused: `not-found`.'
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: 'Refused: `too-large`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
           description: 'Refused: `invalid-request`, `memory-limit`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: 'Refused: `too-large`.'
           content:
             application/problem+json:
               schema:
@@ -949,6 +1141,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '403':
+          description: 'Refused: `forbidden`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '404':
           description: 'Refused: `not-found`.'
           content:
@@ -961,9 +1159,27 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: 'Refused: `too-large`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: 'Refused: `unsupported`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
           description: 'Refused: `invalid-request`, `invalid-board`, `out-of-bounds`, `start-blocked`, `unsupported`,
             `time-limit`, `memory-limit`, `cost-overflow`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: 'Refused: `too-large`.'
           content:
             application/problem+json:
               schema:
@@ -1028,6 +1244,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '403':
+          description: 'Refused: `forbidden`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '404':
           description: 'Refused: `not-found`.'
           content:
@@ -1040,9 +1262,27 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: 'Refused: `too-large`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: 'Refused: `unsupported`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
           description: 'Refused: `invalid-request`, `invalid-board`, `out-of-bounds`, `start-blocked`, `unsupported`,
             `time-limit`, `memory-limit`, `cost-overflow`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: 'Refused: `too-large`.'
           content:
             application/problem+json:
               schema:
@@ -1107,6 +1347,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '403':
+          description: 'Refused: `forbidden`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '404':
           description: 'Refused: `not-found`.'
           content:
@@ -1119,9 +1365,27 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: 'Refused: `too-large`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: 'Refused: `unsupported`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
           description: 'Refused: `invalid-request`, `invalid-board`, `out-of-bounds`, `start-blocked`, `unsupported`,
             `time-limit`, `memory-limit`, `cost-overflow`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: 'Refused: `too-large`.'
           content:
             application/problem+json:
               schema:
@@ -1185,6 +1449,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '403':
+          description: 'Refused: `forbidden`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '404':
           description: 'Refused: `not-found`.'
           content:
@@ -1197,9 +1467,27 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: 'Refused: `too-large`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: 'Refused: `unsupported`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
           description: 'Refused: `invalid-request`, `invalid-board`, `out-of-bounds`, `start-blocked`, `unsupported`,
             `time-limit`, `memory-limit`, `cost-overflow`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: 'Refused: `too-large`.'
           content:
             application/problem+json:
               schema:
@@ -1266,6 +1554,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '403':
+          description: 'Refused: `forbidden`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '404':
           description: 'Refused: `not-found`.'
           content:
@@ -1278,9 +1572,27 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: 'Refused: `too-large`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: 'Refused: `unsupported`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
           description: 'Refused: `invalid-request`, `invalid-board`, `out-of-bounds`, `start-blocked`, `unsupported`,
             `time-limit`, `memory-limit`, `cost-overflow`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: 'Refused: `too-large`.'
           content:
             application/problem+json:
               schema:
@@ -1345,6 +1657,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '403':
+          description: 'Refused: `forbidden`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '404':
           description: 'Refused: `not-found`.'
           content:
@@ -1357,9 +1675,27 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: 'Refused: `too-large`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: 'Refused: `unsupported`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
           description: 'Refused: `invalid-request`, `invalid-board`, `out-of-bounds`, `start-blocked`, `unsupported`,
             `time-limit`, `memory-limit`, `cost-overflow`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: 'Refused: `too-large`.'
           content:
             application/problem+json:
               schema:
@@ -1427,6 +1763,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '403':
+          description: 'Refused: `forbidden`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '404':
           description: 'Refused: `not-found`.'
           content:
@@ -1439,9 +1781,27 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: 'Refused: `too-large`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: 'Refused: `unsupported`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
           description: 'Refused: `invalid-request`, `invalid-board`, `out-of-bounds`, `start-blocked`, `unsupported`,
             `time-limit`, `memory-limit`, `cost-overflow`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: 'Refused: `too-large`.'
           content:
             application/problem+json:
               schema:
@@ -1510,6 +1870,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '403':
+          description: 'Refused: `forbidden`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '404':
           description: 'Refused: `not-found`.'
           content:
@@ -1522,9 +1888,27 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: 'Refused: `too-large`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: 'Refused: `unsupported`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
           description: 'Refused: `invalid-request`, `invalid-board`, `out-of-bounds`, `start-blocked`, `unsupported`,
             `time-limit`, `memory-limit`, `cost-overflow`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: 'Refused: `too-large`.'
           content:
             application/problem+json:
               schema:
@@ -1559,8 +1943,20 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Health'
+        '414':
+          description: 'Refused: `too-large`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
           description: 'Refused: `invalid-request`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: 'Refused: `too-large`.'
           content:
             application/problem+json:
               schema:
@@ -1595,8 +1991,20 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Health'
+        '414':
+          description: 'Refused: `too-large`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
           description: 'Refused: `invalid-request`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: 'Refused: `too-large`.'
           content:
             application/problem+json:
               schema:
@@ -1640,8 +2048,26 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '403':
+          description: 'Refused: `forbidden`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '414':
+          description: 'Refused: `too-large`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
           description: 'Refused: `invalid-request`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: 'Refused: `too-large`.'
           content:
             application/problem+json:
               schema:
@@ -3001,9 +3427,9 @@ components:
       required: [code, detail, status, title]
     ProblemCode:
       type: string
-      enum: [malformed-json, unauthorized, not-found, method-not-allowed, too-large, invalid-request, invalid-board,
-        out-of-bounds, start-blocked, unsupported, time-limit, memory-limit, cost-overflow, internal, overloaded,
-        storage-unavailable, storage-full]
+      enum: [malformed-json, unauthorized, forbidden, not-found, method-not-allowed, too-large, invalid-request,
+        invalid-board, out-of-bounds, start-blocked, unsupported, time-limit, memory-limit, cost-overflow, internal,
+        overloaded, storage-unavailable, storage-full]
     Progress:
       type: object
       properties:
@@ -4008,4 +4434,4 @@ components:
     bearerKey:
       type: http
       scheme: bearer
-      description: Needed only where the server sets GRIDROUTE_API_KEYS.
+      description: Needed where GRIDROUTE_API_KEYS is set. A key sees only its owner's boards and jobs.

@@ -1,11 +1,11 @@
 # Replicas behind a Service, job workers, an autoscaler for each, and one Redis.
 # Set both `image: gridroute` lines to where you pushed the image.
+# No pod starts until the Secret `gridroute` has GRIDROUTE_API_KEYS and REDIS_PASSWORD: see docs/deployment.md.
 apiVersion: v1
 kind: ConfigMap
 metadata:
   name: gridroute
-data:
-  GRIDROUTE_REDIS_URL: redis://gridroute-redis:6379/0
+data: {} # further settings, for replicas and workers alike
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -27,7 +27,13 @@ spec:
           image: gridroute
           envFrom:
             - configMapRef: { name: gridroute }
-            - secretRef: { name: gridroute, optional: true } # such as GRIDROUTE_API_KEYS
+          env:
+            - name: GRIDROUTE_API_KEYS
+              valueFrom: { secretKeyRef: { name: gridroute, key: GRIDROUTE_API_KEYS } }
+            - name: REDIS_PASSWORD
+              valueFrom: { secretKeyRef: { name: gridroute, key: REDIS_PASSWORD } }
+            - name: GRIDROUTE_REDIS_URL
+              value: redis://:$(REDIS_PASSWORD)@gridroute-redis:6379/0
           ports:
             - { name: http, containerPort: 8000 }
           resources:
@@ -92,7 +98,11 @@ spec:
           args: [worker]
           envFrom:
             - configMapRef: { name: gridroute }
-            - secretRef: { name: gridroute, optional: true }
+          env:
+            - name: REDIS_PASSWORD
+              valueFrom: { secretKeyRef: { name: gridroute, key: REDIS_PASSWORD } }
+            - name: GRIDROUTE_REDIS_URL
+              value: redis://:$(REDIS_PASSWORD)@gridroute-redis:6379/0
           # Two processes, each with room for the largest search and its board cache.
           resources:
             requests: { cpu: "2", memory: 6Gi }
@@ -130,7 +140,11 @@ spec:
       containers:
         - name: redis
           image: redis:7.4-alpine
-          args: [--appendonly, "yes", --maxmemory, 3gb, --maxmemory-policy, noeviction]
+          args:
+            [--appendonly, "yes", --maxmemory, 3gb, --maxmemory-policy, noeviction, --requirepass, $(REDISCLI_AUTH)]
+          env:
+            - name: REDISCLI_AUTH # under this name, the readiness probe finds it too
+              valueFrom: { secretKeyRef: { name: gridroute, key: REDIS_PASSWORD } }
           ports:
             - { name: redis, containerPort: 6379 }
           resources:
@@ -158,3 +172,20 @@ spec:
   selector: { app: gridroute-redis }
   ports:
     - { name: redis, port: 6379, targetPort: redis }
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: gridroute-redis
+spec:
+  podSelector:
+    matchLabels: { app: gridroute-redis }
+  policyTypes: [Ingress]
+  ingress:
+    - from:
+        - podSelector:
+            matchLabels: { app: gridroute }
+        - podSelector:
+            matchLabels: { app: gridroute-worker }
+      ports:
+        - { protocol: TCP, port: 6379 }

@@ -5,6 +5,7 @@ Every submodule is private.
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 __version__ = "2.0.0"
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
     from gridroute.api.keywords import Agent, Edit, Link, Query, Rules
     from gridroute.formats.reading import GridrouteWarning
     from gridroute.model.errors import GridrouteError
-    from gridroute.web.app import create_app
+    from gridroute.web.app import App
 else:  # hidden from type checkers, to whom a module's __getattr__ makes any misspelt name look valid
     _HOMES = {
         "api.answers": ("Comparison", "CostField", "CostMatrix", "FleetPlan", "Result", "Verdict"),
@@ -41,7 +42,6 @@ else:  # hidden from type checkers, to whom a module's __getattr__ makes any mis
         "api.keywords": ("Agent", "Edit", "Link", "Query", "Rules"),
         "formats.reading": ("GridrouteWarning",),
         "model.errors": ("GridrouteError",),
-        "web.app": ("create_app",),
     }
 
     def __getattr__(name):
@@ -54,3 +54,15 @@ else:  # hidden from type checkers, to whom a module's __getattr__ makes any mis
 
     def __dir__():
         return [*__all__, "__version__"]
+
+
+def create_app() -> "App":
+    """The service as an ordinary Flask application, set up by the GRIDROUTE_* environment variables.
+
+    Serve it with `gunicorn 'gridroute:create_app()'`, or add routes, hooks and extensions to it first.
+    """
+    if find_spec("fcntl") is None:
+        raise OSError("The service needs Linux or another Unix. On Windows, use WSL or the Docker image.")
+    from gridroute.web.app import app_from_env
+
+    return app_from_env()

@@ -35,8 +35,8 @@ def test_the_key_is_asked_for_kept_and_left_out_of_copies(visit, guarded, tmp_pa
     line, script, link = map(app.copied, ("curl", "Python", "Link"))
     assert f"{guarded.url}/v1/solve" in line and link.startswith(f"{guarded.url}/#") and link == app.page.url
     assert "sesame" not in line + script
-    assert run_curl(line, tmp_path, GRIDROUTE_API_KEY="sesame")["cost"] == 138
-    assert run([sys.executable, "-c", script], GRIDROUTE_API_KEY="sesame") == "solved 138\n"
+    assert run_curl(line, tmp_path, API_KEY="sesame")["cost"] == 138
+    assert run([sys.executable, "-c", script], API_KEY="sesame") == "solved 138\n"
 
 
 def test_try_it_out_works_under_the_prefix(visit, guarded):

@@ -5,6 +5,7 @@ is promised of its reply. Those of stored-jobs.jsonl are to one on data-v2, or o
 commands in redis-v1.jsonl or redis-v2.jsonl. Those of boards-v2.jsonl are to one on data-boards-v2, whose
 boards have exits and terrain, and those of boards-v3.jsonl to one on data-boards-v3, whose boards have a crs
 or a judge's K. Each was written by the release of its format.
+data-v3 and redis-v3.jsonl hold the boards and jobs of two owners.
 
 A reply may have further fields. "<any>" asks only that the field is there, and {"<including>": [...]} that a
 list has these items among others.
@@ -26,6 +27,7 @@ from gridroute.store.sqlite_tables import DATABASE_FORMAT
 from gridroute.web.spec import spec_document
 from tests.support.cluster import Redis, Worker
 from tests.support.server import wait_until
+from tests.support.work import SMALL_JOB
 
 HERE = Path(__file__).parent
 # So that the stored jobs do not expire as the recording ages.
@@ -132,6 +134,63 @@ def test_jobs_in_each_stored_format_are_listed_finished_read_and_forgotten(make_
             replay(client, case)
         assert [client.delete(f"{path}?forget=true").status_code for path in paths] == [204] * 7
         assert backend.jobs.store.used_bytes() == 0
+
+
+@pytest.mark.parametrize(
+    "stored", ["data-v1", "data-v2", "data-boards-v2", "redis-v1.jsonl", "redis-v2.jsonl"]
+)
+def test_what_was_stored_before_owners_belongs_to_default_and_to_nobody_else(make_client, tmp_path, stored):
+    given = {"job_keep_seconds": THOUSAND_YEARS, "api_keys": "default:old,ann:new"}
+    with ExitStack() as stack:
+        if stored.startswith("redis"):
+            redis = stack.enter_context(Redis(tmp_path / "redis"))
+            restore(redis, stored)
+            given["redis_url"] = redis.url
+            ids = {
+                name: [key.decode()[-32:] for key in redis.client.keys(f"gridroute:{name}:*")]
+                for name in ("board", "job")
+            }
+        else:
+            given["data_dir"] = shutil.copytree(HERE / stored, tmp_path / "old")
+            with closing(sqlite3.connect(given["data_dir"] / FILE_NAME)) as connection:
+                ids = {
+                    name: [row[0] for row in connection.execute(f"SELECT id FROM {name}s")]
+                    for name in ("board", "job")
+                }
+        assert ids["job"]
+        client = make_client(**given)
+        default, ann = ({"Authorization": f"Bearer {key}"} for key in ("old", "new"))
+        # Before the first listing, which is when Redis places the jobs of format 1.
+        anns = {"board": [], "job": [client.post("/v1/jobs", json=SMALL_JOB, headers=ann).json["job_id"]]}
+        for name, old_ids in ids.items():
+            for headers, expected in ((ann, anns[name]), (default, old_ids)):
+                listed = client.get(f"/v1/{name}s", headers=headers).json[f"{name}s"]
+                assert sorted(each[f"{name}_id"] for each in listed) == sorted(expected)
+            for path in (f"/v1/{name}s/{each}" for each in old_ids):
+                assert client.delete(path, headers=ann).status_code == 404
+                assert client.get(path, headers=ann).status_code == 404
+                assert client.get(path, headers=default).status_code == 200
+
+
+@pytest.mark.parametrize("stored", ["data-v3", "redis-v3.jsonl"])
+def test_what_owners_stored_stays_their_own(make_client, tmp_path, stored):
+    given = {"job_keep_seconds": THOUSAND_YEARS, "api_keys": "default:default,ann:ann"}
+    with ExitStack() as stack:
+        if stored.startswith("redis"):
+            redis = stack.enter_context(Redis(tmp_path / "redis"))
+            restore(redis, stored)
+            client = make_client(redis_url=redis.url, **given)
+        else:
+            client = make_client(data_dir=shutil.copytree(HERE / stored, tmp_path / "old"), **given)
+        for owner, costs, states in (("default", [2], ["done"]), ("ann", [2, 3], ["queued", "done"])):
+            client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {owner}"
+            bodies = [{"board_id": each["board_id"]} for each in client.get("/v1/boards").json["boards"]]
+            assert sorted(client.post("/v1/solve", json=body).json["cost"] for body in bodies) == costs
+            jobs = client.get("/v1/jobs").json["jobs"]
+            assert [job["state"] for job in jobs] == states
+            again = client.post("/v1/jobs", json=SMALL_JOB, headers={"Idempotency-Key": "order 1"})
+            assert again.json["job_id"] == jobs[-1]["job_id"]
+            assert client.get(again.location).json["result"]["cost"] == 900
 
 
 def test_a_folder_of_format_1_keeps_every_row_when_many_processes_migrate_it_at_once(tmp_path):

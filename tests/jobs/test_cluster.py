@@ -107,6 +107,26 @@ def test_nginx_passes_a_body_at_the_limit_and_refuses_a_larger_one_as_the_servic
     assert reply.headers["Content-Type"] == "application/problem+json"
 
 
+@pytest.mark.parametrize("length", [5000, 8191, 20_000])
+def test_an_overlong_address_gets_414_from_nginx_or_from_a_replica(http, length):
+    reply = http.get("/v1/presets?" + "a" * length)
+    assert (reply.status_code, reply.json()["status"], reply.json()["code"]) == (414, 414, "too-large")
+
+
+def test_nginx_refuses_overlong_headers_with_431(http):
+    reply = http.get("/v1/presets", headers={"Cookie": "a" * 20_000})
+    assert (reply.status_code, reply.json()["status"], reply.json()["code"]) == (431, 431, "too-large")
+
+
+def test_nginx_logs_no_query_even_when_a_replica_fails(replicas, tmp_path):
+    with Nginx(tmp_path, [free_port(), replicas[0].port]) as nginx:
+        for _ in range(4):
+            httpx.get(f"{nginx.url}/v1/presets?key=secret", headers={"Referer": "/?secret"}, trust_env=False)
+        wait_until(lambda: (tmp_path / "access.log").read_text().count('GET "/v1/presets" 422') == 4)
+    logs = "".join(path.read_text() for path in tmp_path.glob("*log"))
+    assert "502" in logs and "secret" not in logs
+
+
 @pytest.mark.parametrize(("live_replicas", "status"), [(1, 200), (0, 503)])
 def test_nginx_passes_over_dead_replicas(replicas, tmp_path, live_replicas, status):
     dead_port = free_port()

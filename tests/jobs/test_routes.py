@@ -10,7 +10,7 @@ from unittest.mock import ANY
 import pytest
 from flask.testing import FlaskClient
 
-from tests.support.work import SMALL_JOB, submit, work_on
+from tests.support.work import SMALL_JOB, add_job, submit, work_on
 
 BOARD = {"board": ["..", "#."]}
 BATCH = {"kind": "batch", "request": {"board": "." * 9, "queries": [{"goal": [0, n]} for n in range(9)]}}
@@ -189,9 +189,26 @@ def test_a_refused_request_does_not_use_up_its_key_and_a_retry_needs_no_room(mak
     assert [with_key(client, "key", json=SMALL_JOB).status_code for _ in range(2)] == [202, 202]
 
 
-@pytest.mark.parametrize(("key", "status"), [("k" * 255, 202), ("k" * 256, 422), ("", 422), ("cl\xe9", 422)])
+@pytest.mark.parametrize(
+    ("key", "status"), [("k" * 255, 202), ("k" * 256, 422), ("", 422), ('""', 422), ("cl\xe9", 422)]
+)
 def test_a_key_is_short_and_printable(client, key, status):
     assert with_key(client, key, json=SMALL_JOB).status_code == status
+
+
+@pytest.mark.parametrize(
+    ("bare", "quoted"),
+    [("order 1", '"order 1"'), ('a"b\\', r'"a\"b\\"'), ("k" * 255, f'"{"k" * 255}"')],
+    ids=len,
+)
+def test_a_quoted_key_is_the_same_key(client, bare, quoted):
+    first, second = (with_key(client, key, json=SMALL_JOB) for key in (quoted, bare))
+    assert (first.status_code, first.location) == (202, second.location)
+
+
+def test_a_key_that_an_earlier_release_stored_with_its_quotes_still_finds_its_job(client):
+    job_id = add_job(client.application.service.backend, **SMALL_JOB, key='"order 1"')
+    assert with_key(client, '"order 1"', json=SMALL_JOB).json["job_id"] == job_id
 
 
 def test_jobs_are_listed_newest_first_by_state_and_without_results(client):

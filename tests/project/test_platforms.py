@@ -13,13 +13,18 @@ for name in ("fcntl", "grp", "pwd", "resource", "termios"):
     sys.modules[name] = None
 for name in ("fork", "getuid", "memfd_create", "nice", "register_at_fork", "sched_getaffinity", "sysconf"):
     vars(os).pop(name, None)
-from gridroute.cli import main
-main()
 """
 
 
-def run(*arguments):
-    return subprocess.run([sys.executable, "-c", WITHOUT_UNIX, *arguments], capture_output=True, text=True)
+def run(*arguments, script="from gridroute.cli import main; main()"):
+    command = [sys.executable, "-c", WITHOUT_UNIX + script, *arguments]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+def test_help_and_every_public_name_need_nothing_of_unix_until_the_service_is_asked_for():
+    done = run(script="import gridroute; help(gridroute); from gridroute import *; create_app()")
+    assert "create_app" in done.stdout and "class Board" in done.stdout
+    assert done.stderr.splitlines()[-1].startswith("OSError: The service needs Linux")
 
 
 def test_solve_needs_nothing_of_unix(tmp_path):

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from gridroute.store import sqlite_database
-from gridroute.store.sqlite_database import FILE_NAME, MOST_CONNECTIONS, WRITE_LOCK, Database
+from gridroute.store.sqlite_database import FILE_NAME, MAX_CONNECTIONS, WRITE_LOCK, Database
 from tests.support.work import refused
 
 
@@ -66,11 +66,11 @@ def test_many_writers_lose_no_write(tmp_path):
 
 
 def test_many_threads_share_a_few_connections(tmp_path):
-    database, threads = Database(tmp_path), 5 * MOST_CONNECTIONS
+    database, threads = Database(tmp_path), 5 * MAX_CONNECTIONS
     all_have_read = threading.Barrier(threads)
     with ThreadPoolExecutor(threads) as pool:
         list(pool.map(lambda _: (database.ping(), all_have_read.wait()), range(threads)))
-        assert 0 < open_logs(tmp_path) <= MOST_CONNECTIONS
+        assert 0 < open_logs(tmp_path) <= MAX_CONNECTIONS
 
 
 def test_no_connection_crosses_a_fork(tmp_path):

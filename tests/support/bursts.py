@@ -301,6 +301,7 @@ def sent(server, path, body, length=None):
     connection.settimeout(120)
     connection.connect(("127.0.0.1", server.port))
     connection.sendall(
-        f"POST {path} HTTP/1.1\r\nHost: x\r\nContent-Length: {length or len(body)}\r\n\r\n".encode() + body
+        f"POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {length or len(body)}\r\n\r\n".encode()
+        + body
     )
     return connection

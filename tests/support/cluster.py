@@ -44,7 +44,7 @@ class Worker(Program):
 
 
 class Nginx(Program):
-    """The shipped configuration, with only its addresses changed."""
+    """The shipped configuration, with only its addresses and the folder of its logs changed."""
 
     def __init__(self, folder, replica_ports):
         self._port = free_port()
@@ -57,6 +57,7 @@ class Nginx(Program):
             site = site.replace(shipped, f"127.0.0.1:{port}")
         assert "listen 8080;" in site
         site = site.replace("listen 8080;", f"listen 127.0.0.1:{self._port};")
+        site = site.replace("/var/log/nginx", str(folder))
         kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         folders = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
         (folder / "nginx.conf").write_text(

@@ -21,7 +21,7 @@ def work_on(backend, settings, job_id, seconds=math.inf):
     runner = Runner(backend.jobs, settings, is_leaving=lambda: False)
     while claim := backend.jobs.claim(job_id, owner=1):
         runner.run(claim, seconds)
-    return backend.jobs.get(job_id)
+    return backend.jobs.store.get(job_id)
 
 
 def add_job(backend, kind, request, key=None):

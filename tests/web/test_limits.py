@@ -89,7 +89,22 @@ def test_broken_gzip_is_refused(client, body):
 
 def test_an_unknown_encoding_is_refused(client):
     problem = client.post("/v1/solve", json=SMALL, headers={"Content-Encoding": "br"}).json
-    assert problem["code"] == "unsupported" and "rules" not in problem["title"]
+    assert (problem["status"], problem["code"]) == (415, "unsupported") and "rules" not in problem["title"]
+
+
+@pytest.mark.parametrize("path", ["/v1/solve", "/v1/render", "/v1/jobs"])
+@pytest.mark.parametrize("media_type", ["application/xml", "text/csv", "multipart/form-data; boundary=x"])
+def test_a_wrong_media_type_gets_415(client, path, media_type):
+    reply = client.post(path, data=padded(100), content_type=media_type)
+    assert (reply.status_code, reply.json["code"]) == (415, "unsupported")
+
+
+@pytest.mark.parametrize(
+    "media_type",
+    [None, "application/x-www-form-urlencoded", "text/plain;charset=UTF-8", "Application/JSON", "a/b+json"],
+)
+def test_json_is_taken_under_the_types_that_clients_send_unasked(client, media_type):
+    assert client.post("/v1/solve", data=padded(100), content_type=media_type).json["cost"] == SMALL_COST
 
 
 @pytest.mark.parametrize(
@@ -177,20 +192,21 @@ def test_a_chunked_body_is_read_up_to_the_limit_and_never_cut_short():
 
 
 @pytest.mark.parametrize(
-    ("data", "code"),
+    ("data", "status"),
     [
-        (b"hello\r\n\r\n", "malformed-json"),
-        (b"GET /" + b"a" * 9000 + b" HTTP/1.1\r\nHost: x\r\n\r\n", "too-large"),
-        (b"GET / HTTP/1.1\r\nHost: x\r\nCookie: " + b"a" * 9000 + b"\r\n\r\n", "too-large"),
-        (b"POST /v1/solve HTTP/1.1\r\nHost: x\r\nContent-Length: -1\r\n\r\n", "malformed-json"),
-        (b'POST /v1/solve HTTP/1.1\r\nHost: x\r\nContent-Length: 99\r\n\r\n{"board":"."}', "malformed-json"),
-        (b"POST /v1/solve HTTP/1.1\r\nHost: x\r\nTransfer-Encoding: chunked\r\n\r\nzz\r\n", "malformed-json"),
+        (b"hello\r\n\r\n", 400),
+        (b"GET /" + b"a" * 9000 + b" HTTP/1.1\r\nHost: localhost\r\n\r\n", 414),
+        (b"GET / HTTP/1.1\r\nHost: localhost\r\nCookie: " + b"a" * 9000 + b"\r\n\r\n", 431),
+        (b"POST /v1/solve HTTP/1.1\r\nHost: localhost\r\nContent-Length: -1\r\n\r\n", 400),
+        (b'POST /v1/solve HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n{"board":"."}', 400),
+        (b"POST /v1/solve HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\nzz\r\n", 400),
     ],
     ids=["no request line", "long address", "long header", "negative length", "short body", "bad chunk"],
 )
-def test_broken_http_gets_a_problem_too(server, data, code):
+def test_broken_http_gets_a_problem_too(server, data, status):
     head, problem = raw_exchange(server, data)
-    assert problem["code"] == code and head.startswith(f"HTTP/1.1 {problem['status']}")
+    assert problem["status"] == status and head.startswith(f"HTTP/1.1 {status}")
+    assert problem["code"] == ("malformed-json" if status == 400 else "too-large")
     assert "Content-Type: application/problem+json" in head
 
 

@@ -27,7 +27,7 @@ def test_an_unusable_request_id_is_replaced(client, offered):
 
 
 def test_a_real_log_is_all_json_and_holds_no_key_and_no_board():
-    with Server(api_keys="right-secret", max_cell=5, ignored_query_options="key") as server:
+    with Server(api_keys="right-secret", ignored_query_options="key") as server:
         for key in ("right-secret", "wrong-secret"):
             headers = {"Authorization": f"Bearer {key}"}
             server.http.post(f"/v1/solve?key={key}", json={"board": [["board-secret"]]}, headers=headers)
@@ -40,8 +40,6 @@ def test_a_real_log_is_all_json_and_holds_no_key_and_no_board():
         "unauthorized",
         "malformed-json",
     ]
-    (warning,) = (line["event"] for line in lines if line["level"] == "warning")
-    assert "GRIDROUTE_MAX_CELL " in warning and "'MAX_CELLS'" in warning
 
 
 def test_metrics_count_requests_latency_and_states(client):

@@ -86,14 +86,14 @@ def test_under_a_prefix_every_link_leads_back_to_the_service(prefixed):
 @pytest.mark.parametrize(
     ("head", "code"),
     [
-        (b"GET /" + b"a" * 9000 + b" HTTP/1.1\r\nHost: x", "too-large"),
-        (b"GET / HTTP/1.1\r\nHost: x\r\nCookie: " + b"a" * 9000, "too-large"),
-        (b"POST / HTTP/1.1\r\nHost: x\r\nContent-Length: 99999999", "too-large"),
+        (b"GET /" + b"a" * 9000 + b" HTTP/1.1\r\nHost: localhost", "too-large"),
+        (b"GET / HTTP/1.1\r\nHost: localhost\r\nCookie: " + b"a" * 9000, "too-large"),
+        (b"POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99999999", "too-large"),
         (b"GET / HTTP/1.1", "malformed-json"),
-        (b"GET /%zz HTTP/1.1\r\nHost: x", "malformed-json"),
-        (b"POST / HTTP/1.1\r\nHost: x\r\nTransfer-Encoding: br", "malformed-json"),
-        (b"TRACE / HTTP/1.1\r\nHost: x", "method-not-allowed"),
-        (b"GET /.refusal/body HTTP/1.1\r\nHost: x", "not-found"),
+        (b"GET /%zz HTTP/1.1\r\nHost: localhost", "malformed-json"),
+        (b"POST / HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: br", "malformed-json"),
+        (b"TRACE / HTTP/1.1\r\nHost: localhost", "method-not-allowed"),
+        (b"GET /.refusal/body HTTP/1.1\r\nHost: localhost", "not-found"),
     ],
     ids=[
         "long address",

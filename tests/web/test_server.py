@@ -44,7 +44,7 @@ def test_past_capacity_long_searches_are_refused_while_small_ones_and_probes_are
 def test_sigterm_finishes_a_request_in_flight_and_takes_no_new_one(threads):
     with Server() as server, socket.create_connection(("127.0.0.1", server.port), timeout=60) as caller:
         body = b'{"board": ["..."]}'
-        caller.sendall(b"POST /v1/solve HTTP/1.1\r\nHost: x\r\nContent-Length: 18\r\n\r\n" + body[:5])
+        caller.sendall(b"POST /v1/solve HTTP/1.1\r\nHost: localhost\r\nContent-Length: 18\r\n\r\n" + body[:5])
         searching = threads.submit(server.http.post, "/v1/matrix", json=endless(3000))
         wait_until(lambda: server_metric(server, "gridroute_searches_running") or searching.done())
         server.process.terminate()

@@ -17,7 +17,7 @@ from gridroute.model.board import Board
 from gridroute.model.errors import GridrouteError
 from gridroute.operations import Context
 from gridroute.runtime.memory import MemoryPool
-from gridroute.runtime.settings import SettingError, Settings
+from gridroute.runtime.settings import DEFAULT_OWNER, SettingError, Settings
 from gridroute.store.boards import Boards, BoardStore
 from gridroute.store.cache import BoardCache
 from gridroute.store.jobs import STATES, Job, JobStore
@@ -37,8 +37,8 @@ class Queue(Protocol):
 
     def announce(self, job: Job) -> None: ...
 
-    def start(self, memory: MemoryPool | None, owner: weakref.ref[Any]) -> None:
-        """Run chunks, if that is this process's work, for as long as `owner` lives."""
+    def start(self, memory: MemoryPool | None, backend: weakref.ref[Any]) -> None:
+        """Run chunks, if that is this process's work, for as long as `backend` lives."""
 
     def stop(self) -> None: ...
 
@@ -46,23 +46,31 @@ class Queue(Protocol):
 class Backend:
     def __init__(self, ping: Callable[[], None], boards: Boards, jobs: JobStates, queue: Queue) -> None:
         self.ping = ping  # raises storage-unavailable
-        self.boards, self.jobs, self.queue = boards, jobs, queue
+        self.boards = boards  # the default owner's; `boards.of` gives another's
+        self.jobs, self.queue = jobs, queue
         self._started_in: int | None = None  # a process id
         self._starting = Lock()
         self._stopping = Event()
 
-    def submit(self, kind: str, request: dict[str, Any], context: Context, key: str | None = None) -> Job:
+    def submit(
+        self,
+        kind: str,
+        request: dict[str, Any],
+        context: Context,
+        key: str | None = None,
+        owner: str = DEFAULT_OWNER,
+    ) -> Job:
         """With an idempotency key that is in use, gives that key's job and makes no new one."""
         request_hash = None if key is None else chunks.request_hash(kind, request)
         # Before validating, since the request's stored board may have been deleted after the first try.
-        job = None if key is None else self.jobs.find(key)
+        job = None if key is None else self.jobs.find(key, owner)
         if job is None:
             board = _validated(kind, request, context)
             together = chunks.items_together(kind, request, board, context.limits)
             new_job, parts = chunks.cut(kind, request, board, together)
             new_job.request_hash = request_hash
             new_job.warnings = [warning._asdict() for warning in context.warnings]
-            job = self.jobs.add(new_job, parts, key)
+            job = self.jobs.add(new_job, parts, key, owner)
             if job is new_job:
                 self.queue.announce(job)
         if job.request_hash != request_hash:
@@ -73,10 +81,12 @@ class Backend:
     def result_of(self, job: Job) -> ResultReader:
         return ResultReader(self.jobs.store, job)
 
-    def wait_for(self, job_id: str, seconds: float, on_pause: Callable[[], None]) -> Job:
+    def wait_for(
+        self, job_id: str, seconds: float, on_pause: Callable[[], None], owner: str = DEFAULT_OWNER
+    ) -> Job:
         """The job once it has ended, the time has passed, or this process has begun to shut down."""
         give_up, pause = monotonic() + seconds, FIRST_PAUSE_SECONDS
-        while (job := self.jobs.get(job_id)).is_open and (left := give_up - monotonic()) > 0:
+        while (job := self.jobs.get(job_id, owner)).is_open and (left := give_up - monotonic()) > 0:
             if self._stopping.wait(min(pause, left)):
                 break
             on_pause()

@@ -76,7 +76,7 @@ class CeleryQueue:
         with self._connection() as connection:
             return int(connection.default_channel.queue_declare(QUEUE).message_count)
 
-    def start(self, memory: object, owner: object) -> None:
+    def start(self, memory: object, backend: object) -> None:
         """Nothing to start: `gridroute worker` runs the chunks."""
 
     def stop(self) -> None:

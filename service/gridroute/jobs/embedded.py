@@ -21,6 +21,7 @@ from gridroute.model.errors import GridrouteError
 from gridroute.runtime.memory import MemoryPool
 from gridroute.runtime.settings import Settings
 from gridroute.store.jobs import Job
+from gridroute.store.sqlite_database import SUPERVISOR_LOCK, make_private, open_private
 
 POLL_SECONDS = 0.25
 HAND_BACK_SECONDS = 5
@@ -64,12 +65,12 @@ class EmbeddedQueue:
     def announce(self, job: Job) -> None:
         """Nothing to send: the processes look for work themselves."""
 
-    def start(self, memory: MemoryPool | None, owner: weakref.ref[Any]) -> None:
+    def start(self, memory: MemoryPool | None, backend: weakref.ref[Any]) -> None:
         # After a fork, the thread and the processes that were here belong to the parent.
         self._processes, self._stopping = [], Event()
         self._step_down()
         self._memory = memory
-        self._thread = Thread(target=self._supervise, args=[owner], name="jobs", daemon=True)
+        self._thread = Thread(target=self._supervise, args=[backend], name="jobs", daemon=True)
         atexit.register(self.stop)
         self._thread.start()
 
@@ -79,9 +80,9 @@ class EmbeddedQueue:
         if self._thread is not None:
             self._thread.join()
 
-    def _supervise(self, owner: weakref.ref[Any]) -> None:
+    def _supervise(self, backend: weakref.ref[Any]) -> None:
         last_trouble = ""
-        while not self._stopping.is_set() and owner() is not None:
+        while not self._stopping.is_set() and backend() is not None:
             try:
                 self._tend()
                 last_trouble = ""
@@ -103,10 +104,10 @@ class EmbeddedQueue:
         for process in [each for each in self._processes if each.poll() is not None]:
             self._processes.remove(process)
             _reap(process)
-        most = self._settings.job_processes
-        if len(self._processes) < most:
-            jobs = islice(self._states.open_jobs(), most)
-            wanted = min(most, sum(len(job.unfinished()) for job in jobs))
+        limit = self._settings.job_processes
+        if len(self._processes) < limit:
+            jobs = islice(self._states.open_jobs(), limit)
+            wanted = min(limit, sum(len(job.unfinished()) for job in jobs))
             while len(self._processes) < wanted:
                 self._processes.append(_spawn(self._settings, self._memory))
         self._states.forget_expired()
@@ -114,9 +115,8 @@ class EmbeddedQueue:
     def _is_in_charge(self) -> bool:
         """Whoever holds the lock is, so another worker takes over when that one dies."""
         if self._lock_file is None:
-            self._settings.data_dir.mkdir(parents=True, exist_ok=True)
-            path = self._settings.data_dir / "job-supervisor.lock"
-            self._lock_file = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
+            make_private(self._settings.data_dir)
+            self._lock_file = open_private(self._settings.data_dir / SUPERVISOR_LOCK)
         try:
             fcntl.flock(self._lock_file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:

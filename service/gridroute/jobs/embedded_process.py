@@ -19,7 +19,7 @@ from gridroute.model.errors import GridrouteError
 from gridroute.runtime.logs import configure_logging
 from gridroute.runtime.memory import MemoryPool
 from gridroute.runtime.settings import Settings
-from gridroute.store.sqlite_database import Database
+from gridroute.store.sqlite_database import PROCESSES_LOCK, Database, open_private
 from gridroute.store.sqlite_jobs import SqliteJobStore
 
 NICENESS = 10
@@ -39,7 +39,7 @@ class Presence:
 
     def __init__(self, folder: Path) -> None:
         self.owner = secrets.randbits(48)
-        self._file = os.open(folder / "job-processes.lock", os.O_RDWR | os.O_CREAT, 0o666)
+        self._file = open_private(folder / PROCESSES_LOCK)
         fcntl.lockf(self._file, fcntl.LOCK_EX, 1, self.owner)
 
     def is_alive(self, owner: int) -> bool:

@@ -14,7 +14,7 @@ from gridroute.jobs.chunks import REQUEST_PARTS
 from gridroute.jobs.results import RESULT_PARTS, PackedSlice
 from gridroute.model.errors import GridrouteError
 from gridroute.model.limits import setting_name
-from gridroute.runtime.settings import Settings
+from gridroute.runtime.settings import DEFAULT_OWNER, Settings
 from gridroute.store.jobs import (
     ENDED_STATES,
     OPEN_STATES,
@@ -78,9 +78,10 @@ def _is_taken_over(job: Job, claim: Claim) -> bool:
     return claim.chunk in job.leases and job.leases[claim.chunk].owner != claim.owner
 
 
-def _stored_key(key: str) -> str:
+def _stored_key(key: str, owner: str) -> str:
     """A hash keeps the caller's text out of the store."""
-    return hashlib.sha256(key.encode()).hexdigest()
+    digest = hashlib.sha256(key.encode()).hexdigest()
+    return digest if owner == DEFAULT_OWNER else f"{owner}:{digest}"
 
 
 @lru_cache(maxsize=1024)
@@ -92,41 +93,47 @@ class JobStates:
     def __init__(self, store: JobStore, settings: Settings) -> None:
         self.store, self._settings = store, settings
 
-    # What callers do.
+    # What callers do. To each, the jobs of another owner do not exist.
 
-    def add(self, job: Job, parts: Mapping[str, bytes], key: str | None = None) -> Job:
+    def add(
+        self, job: Job, parts: Mapping[str, bytes], key: str | None = None, owner: str = DEFAULT_OWNER
+    ) -> Job:
         """Gives `job`, or the earlier one that has this idempotency key."""
 
         def admit() -> None:
-            most = self._settings.max_open_jobs
-            if sum(map(self.store.count, OPEN_STATES)) >= most:
+            limit = self._settings.max_open_jobs
+            if sum(map(self.store.count, OPEN_STATES)) >= limit:
                 detail = (
-                    f"The limit of {most:,} unfinished jobs is reached ({setting_name('max_open_jobs')})."
+                    f"The limit of {limit:,} unfinished jobs is reached ({setting_name('max_open_jobs')})."
                 )
                 raise GridrouteError("overloaded", detail)
             self._check_room(job.nbytes)
 
         self.forget_expired()
-        stored_key = None if key is None else _stored_key(key)
-        job_id = self.store.add(job, parts, stored_key, admit)
-        return job if job_id == job.job_id else self.get(job_id)
+        stored_key = None if key is None else _stored_key(key, owner)
+        job_id = self.store.add(job, parts, owner, stored_key, admit)
+        return job if job_id == job.job_id else self.get(job_id, owner)
 
-    def find(self, key: str) -> Job | None:
+    def find(self, key: str, owner: str = DEFAULT_OWNER) -> Job | None:
         """The job that has this idempotency key."""
-        job_id = self.store.id_for_key(_stored_key(key))
+        job_id = self.store.id_for_key(_stored_key(key, owner))
+        # Release 1.0 stored a quoted key with its quotes.
+        job_id = job_id or self.store.id_for_key(_stored_key(f'"{key}"', owner))
         return None if job_id is None else self._kept(job_id)
 
-    def get(self, job_id: str) -> Job:
+    def get(self, job_id: str, owner: str = DEFAULT_OWNER) -> Job:
         check_id("job", job_id)
-        if (job := self._kept(job_id)) is None:
+        if self.store.owner_of(job_id) != owner or (job := self._kept(job_id)) is None:
             raise not_found("job", job_id)
         return job
 
-    def page(self, state: str | None, after: Position, count: int) -> list[Listed]:
+    def page(
+        self, state: str | None, after: Position, count: int, owner: str = DEFAULT_OWNER
+    ) -> list[Listed]:
         """The first `count` jobs after this position, newest first."""
         page: list[Listed] = []
         states, kept_since = STATES if state is None else [state], self._kept_since()
-        while len(page) < count and (positions := self.store.page(states, after, count)):
+        while len(page) < count and (positions := self.store.page(owner, states, after, count)):
             for position in positions:
                 try:
                     job = self.store.get(position.job_id)
@@ -137,20 +144,20 @@ class JobStates:
             after = positions[-1]
         return page[:count]
 
-    def cancel(self, job_id: str) -> Job:
+    def cancel(self, job_id: str, owner: str = DEFAULT_OWNER) -> Job:
         """A job that has ended stays as it is."""
-        job = self.get(job_id)
+        job = self.get(job_id, owner)
         if job.is_open:
             changed = self.store.change(
                 job_id, lambda job, _: _end(job, "cancelled") if job.is_open else None
             )
-            return changed or self.get(job_id)
+            return changed or self.get(job_id, owner)
         return job
 
-    def forget(self, job_id: str) -> None:
+    def forget(self, job_id: str, owner: str = DEFAULT_OWNER) -> None:
         """Cancel a job if it is open, and drop all of it. This works on one that cannot be read."""
         with suppress(UnreadableError):
-            self.cancel(job_id)
+            self.cancel(job_id, owner)
         self._remove(job_id)
 
     # What workers do.
@@ -301,10 +308,10 @@ class JobStates:
         self.store.remove(job_id, nbytes)
 
     def _check_room(self, nbytes: int) -> None:
-        most = self._settings.max_job_store_bytes
-        if self.store.used_bytes() + nbytes > most:
+        limit = self._settings.max_job_store_bytes
+        if self.store.used_bytes() + nbytes > limit:
             advice = "Room comes back as jobs expire, or at once with DELETE and ?forget=true."
-            raise over_limit("job", "max_job_store_bytes", most, advice)
+            raise over_limit("job", "max_job_store_bytes", limit, advice)
 
 
 def _has_expired(job: Job, kept_since: float) -> bool:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 CODES: dict[str, tuple[int, str]] = {
     "malformed-json": (400, "The body is not valid JSON"),
     "unauthorized": (401, "An API key is required"),
+    "forbidden": (403, "Requests from there are not allowed"),
     "not-found": (404, "Not found"),
     "method-not-allowed": (405, "Method not allowed"),
     "too-large": (413, "A limit is exceeded"),
@@ -39,13 +40,20 @@ class GridrouteError(Exception):
     """A refusal. `code` is stable; `detail` is for people; `errors` names the fields at fault."""
 
     def __init__(
-        self, code: str, detail: str, errors: Sequence[Fault] = (), *, resource: str | None = None
+        self,
+        code: str,
+        detail: str,
+        errors: Sequence[Fault] = (),
+        *,
+        resource: str | None = None,
+        status: int | None = None,
     ) -> None:
         super().__init__(code, detail, errors)
         self.code = code
         self.detail = detail
         self.errors = tuple(errors)
-        self.status, self.title = CODES[code]
+        usual_status, self.title = CODES[code]
+        self.status = status or usual_status
         self.resource = resource
         if resource is not None:
             self.title = f"No such {resource}"
@@ -61,7 +69,7 @@ class GridrouteError(Exception):
     def under(self, prefix: str) -> "GridrouteError":
         """The same refusal, for a request that sits at `prefix` inside another."""
         faults = [Fault(prefix + fault.pointer, fault.detail) for fault in self.errors]
-        return GridrouteError(self.code, self.detail, faults, resource=self.resource)
+        return GridrouteError(self.code, self.detail, faults, resource=self.resource, status=self.status)
 
     def to_problem(self) -> dict[str, Any]:
         """The body of an RFC 9457 reply."""

@@ -4,13 +4,16 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import Field, dataclass, field, fields
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from gridroute.model.errors import did_you_mean, quoted
+from gridroute.model.errors import quoted
 from gridroute.model.limits import MIB, Limits, setting_name
 
-_GREATEST = 2**62
+DEFAULT_OWNER = "default"  # of a bare key, and of whatever is stored without keys
+
+_MAX_NUMBER = 2**62
 _RANGES = {
     "max_cells": (1, 2**28),  # the kernels index cells with 32 bits
     "workers": (1, 1024),
@@ -19,10 +22,14 @@ _RANGES = {
     "max_queue": (0, 10_000),
     "max_queue_ms": (0, 600_000),
 }
-_KEY = re.compile(r"[!-~]+")
+_KEY_ENTRY = re.compile(r"(?P<owner>[\w.@-]{1,64}):(?P<key>[!-~]+)|(?P<bare>[!-9;-~]+)", re.ASCII)
 _ORIGIN = re.compile(r"\*|[a-zA-Z][\w+.-]*://[\w.:\[\]-]+/?", re.ASCII)
-# What Kubernetes sets in every pod for a Service whose name starts with "gridroute".
-_KUBERNETES_LINK = re.compile(r"(^|_)(SERVICE_HOST|SERVICE_PORT|PORT)($|_)")
+_HOST = re.compile(r"\*|[\w.-]+|\[[0-9a-fA-F:.]+\]", re.ASCII)
+# The variables that Kubernetes sets in every pod for a Service whose name starts with "gridroute".
+_KUBERNETES_VARIABLE = re.compile(
+    r"\w+_(SERVICE_HOST|SERVICE_PORT(_\w+)?|PORT_\d+_(TCP|UDP|SCTP)(_PROTO|_PORT|_ADDR)?)=.*"
+    r"|\w+_PORT=(tcp|udp|sctp)://.*"
+)
 
 
 class SettingError(ValueError):
@@ -40,6 +47,7 @@ class Settings:
     redis_url: str | None = field(default=None, repr=False)
     api_keys: tuple[str, ...] = field(default=(), repr=False)
     cors_origins: tuple[str, ...] = ()
+    trusted_hosts: tuple[str, ...] = ()
     ignored_query_options: tuple[str, ...] = ()
     max_store_bytes: int = 1024 * MIB
     board_cache_bytes: int = 256 * MIB
@@ -59,17 +67,39 @@ class Settings:
 
     @classmethod
     def from_env(cls, env: Mapping[str, str] = os.environ) -> "Settings":
+        _refuse_unknown(env)
         settings = cls(limits=limits_from_env(env), **_given(cls, env))
         keys = setting_name("api_keys")
-        if keys in env and not settings.api_keys:
+        if keys in env and not settings.owners_by_key():
             raise SettingError(f"{keys} is set but holds no key. To serve without keys, unset it.")
-        if not all(_KEY.fullmatch(key) for key in settings.api_keys):
-            raise SettingError(f"{keys} must be keys of visible ASCII characters, with commas between them.")
-        for origin in settings.cors_origins:
-            if not _ORIGIN.fullmatch(origin):
-                name = setting_name("cors_origins")
-                raise SettingError(f"{name} takes * or origins such as https://example.com, not {origin!r}.")
+        for name, pattern, form in (
+            ("cors_origins", _ORIGIN, "origins such as https://example.com"),
+            ("trusted_hosts", _HOST, "host names without a port, such as maps.example.com"),
+        ):
+            for entry in getattr(settings, name):
+                if not pattern.fullmatch(entry):
+                    raise SettingError(f"{setting_name(name)} takes * or {form}, not {entry!r}.")
         return settings
+
+    def owners_by_key(self) -> dict[str, str]:
+        """A faulty entry is named by its position, since its text is a secret."""
+        owners: dict[str, str] = {}
+        for number, entry in enumerate(self.api_keys, 1):
+            where = f"Entry {number} of {setting_name('api_keys')}"
+            if not (parts := _KEY_ENTRY.fullmatch(entry)):
+                raise SettingError(
+                    f"{where} must be owner:key. An owner has up to 64 letters, digits and . _ - @, "
+                    "and a key has visible ASCII characters."
+                )
+            if parts["bare"] and len(self.api_keys) > 1:
+                raise SettingError(
+                    f"{where} has no owner. With several keys, write each as owner:key. "
+                    f"What was stored without owners belongs to {DEFAULT_OWNER}, as in {DEFAULT_OWNER}:key."
+                )
+            owner = parts["owner"] or DEFAULT_OWNER
+            if owners.setdefault(parts["key"] or entry, owner) != owner:
+                raise SettingError(f"{where} has a key that already belongs to another owner.")
+        return owners
 
 
 def limits_from_env(env: Mapping[str, str] = os.environ) -> Limits:
@@ -85,16 +115,20 @@ def setting_names() -> list[str]:
     return [*_variables(Limits), *_variables(Settings), setting_name("cache_dir")]
 
 
-def unknown_settings(env: Mapping[str, str] = os.environ) -> list[str]:
-    """A warning for each variable that looks like a setting and is none."""
+def _refuse_unknown(env: Mapping[str, str]) -> None:
+    """A misspelt name would leave a default in force, and the default for keys is to have none."""
     prefix = setting_name("")
     known = [name.removeprefix(prefix) for name in setting_names()]
-    given = [name.removeprefix(prefix) for name in sorted(env) if name.startswith(prefix)]
-    return [
-        f"{prefix}{name} is not a setting, and is ignored.{did_you_mean(name, known)}"
-        for name in given
-        if name not in known and not _KUBERNETES_LINK.search(name)
-    ]
+    for variable in sorted(env):
+        name = variable.upper().removeprefix(prefix)
+        if not variable.upper().startswith(prefix) or variable.removeprefix(prefix) in known:
+            continue
+        if not _KUBERNETES_VARIABLE.fullmatch(f"{variable}={env[variable]}"):
+            (nearest,) = get_close_matches(name, known, n=1, cutoff=0)
+            hint = (
+                f"Use --{name.lower()}" if name in ("HOST", "PORT") else f"The nearest is {prefix}{nearest}"
+            )
+            raise SettingError(f"{variable} is not a setting. {hint}.")
 
 
 def _given(holder: type, env: Mapping[str, str]) -> dict[str, Any]:
@@ -104,9 +138,9 @@ def _given(holder: type, env: Mapping[str, str]) -> dict[str, Any]:
 
 def _parse(name: str, kind: object, text: str) -> Any:
     if kind in (int, int | None):
-        least, most = _RANGES.get(name, (1, _GREATEST))
-        if not re.fullmatch(r"[0-9]{1,19}", text) or not least <= int(text) <= most:
-            wanted = f"of {least} or more" if most == _GREATEST else f"from {least} to {most}"
+        low, high = _RANGES.get(name, (1, _MAX_NUMBER))
+        if not re.fullmatch(r"[0-9]{1,19}", text) or not low <= int(text) <= high:
+            wanted = f"of {low} or more" if high == _MAX_NUMBER else f"from {low} to {high}"
             raise SettingError(f"{setting_name(name)} must be a whole number {wanted}, not {quoted(text)}.")
         return int(text)
     if kind == tuple[str, ...]:

@@ -15,19 +15,19 @@ from gridroute.schemas.replies import ProblemSchema, ReadWarningSchema, list_of,
 from gridroute.store.jobs import STATES, Job
 
 KINDS = ("solve", "batch", "matrix", "field", "fleet")
-LONGEST_WAIT_SECONDS = 30
-GREATEST_OFFSET = 10**9
-LONGEST_KEY = 255
+MAX_WAIT_SECONDS = 30
+MAX_OFFSET = 10**9
+MAX_KEY_LENGTH = 255
 
 KEY_HEADER = "Idempotency-Key"
-_KEY_PATTERN = f"^[ -~]{{1,{LONGEST_KEY}}}$"
+_QUOTED = re.compile(r'"((?:[^"\\]|\\["\\])*)"')
 KEY_PARAMETER = {
     "name": KEY_HEADER,
     "in": "header",
-    "description": "The same key and body give the same job, for as long as it is kept.",
-    "schema": {"type": "string", "pattern": _KEY_PATTERN},
+    "description": "The same key and body give the same job, for as long as it is kept. It may be quoted.",
+    "schema": {"type": "string", "pattern": f'^([ -~]{{1,{MAX_KEY_LENGTH}}}|"[ -~]+")$'},
 }
-_WAIT_FAULT = f"Must be a number of seconds from 0 to {LONGEST_WAIT_SECONDS}."
+_WAIT_FAULT = f"Must be a number of seconds from 0 to {MAX_WAIT_SECONDS}."
 _AFTER = validate.Regexp("^([0-9]{1,16}-)?[0-9a-f]{32}$", error="Must be a job_id, or as `next` gave it.")
 
 
@@ -53,10 +53,15 @@ class JobRequestSchema(RequestSchema):
 
 
 def read_key(header: str | None) -> str | None:
-    if header is not None and not re.fullmatch(_KEY_PATTERN, header):
-        detail = f"{KEY_HEADER} must be 1 to {LONGEST_KEY} printable ASCII characters, such as a UUID."
+    """The header's draft standard writes a key as a quoted string (RFC 8941). Most clients send it bare."""
+    if header is None:
+        return None
+    in_quotes = _QUOTED.fullmatch(header)
+    key = re.sub(r"\\(.)", r"\1", in_quotes[1]) if in_quotes else header
+    if not re.fullmatch(f"[ -~]{{1,{MAX_KEY_LENGTH}}}", key):
+        detail = f"{KEY_HEADER} must be 1 to {MAX_KEY_LENGTH} printable ASCII characters, such as a UUID."
         raise GridrouteError("invalid-request", detail)
-    return header
+    return key
 
 
 class ListOptionsSchema(OptionsSchema):
@@ -67,12 +72,12 @@ class ListOptionsSchema(OptionsSchema):
 
 class ReadOptionsSchema(OptionsSchema):
     wait = fields.Float(
-        validate=validate.Range(0, LONGEST_WAIT_SECONDS, error=_WAIT_FAULT),
+        validate=validate.Range(0, MAX_WAIT_SECONDS, error=_WAIT_FAULT),
         error_messages={"invalid": _WAIT_FAULT, "special": _WAIT_FAULT},
         metadata={"description": "Answer when the job ends, or after this many seconds."},
     )
-    offset = WholeText("Leave out this many of a batch's results or a matrix's rows.", 0, GREATEST_OFFSET)
-    limit = WholeText("Give at most this many of them.", 1, GREATEST_OFFSET)
+    offset = WholeText("Leave out this many of a batch's results or a matrix's rows.", 0, MAX_OFFSET)
+    limit = WholeText("Give at most this many of them.", 1, MAX_OFFSET)
 
 
 class CancelOptionsSchema(OptionsSchema):

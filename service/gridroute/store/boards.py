@@ -7,42 +7,53 @@ import orjson
 
 from gridroute.model.board import Board
 from gridroute.model.budget import holding, reserve
+from gridroute.runtime.settings import DEFAULT_OWNER
 from gridroute.store.cache import BoardCache
 from gridroute.store.encoding import HEAD_BYTES, decode_board, decoding_bytes, encode_board
 from gridroute.store.refusals import DamagedError, UnreadableError, check_id, damaged, not_found, over_limit
 
 Facts = dict[str, Any]
+_AFTER_IDS = "~"  # sorts after every id
 
 
 class BoardStore(Protocol):
-    """Bytes by id. Every method may raise `storage-unavailable`, and those that write `storage-full`."""
+    """Bytes by name. Every method may raise `storage-unavailable`, and those that write `storage-full`."""
 
-    def add(self, board_id: str, facts: bytes, blob: bytes, most_bytes: int) -> bool | None:
-        """True if it was added, False if it was there, None if facts and blobs would pass `most_bytes`."""
+    def add(self, name: str, facts: bytes, blob: bytes, max_bytes: int) -> bool | None:
+        """True if it was added, False if it was there, None if facts and blobs would pass `max_bytes`."""
 
-    def restore(self, board_id: str, facts: bytes, blob: bytes) -> None:
+    def restore(self, name: str, facts: bytes, blob: bytes) -> None:
         """Write over a damaged board, if it is still there. Its room is already counted."""
 
-    def has(self, board_id: str) -> bool: ...
+    def has(self, name: str) -> bool: ...
 
-    def facts(self, board_id: str) -> bytes | None: ...
+    def facts(self, name: str) -> bytes | None: ...
 
-    def blob(self, board_id: str) -> bytes | None: ...
+    def blob(self, name: str) -> bytes | None: ...
 
-    def head(self, board_id: str, count: int) -> bytes | None:
+    def head(self, name: str, count: int) -> bytes | None:
         """The first `count` bytes of the blob."""
 
-    def page(self, after: str, count: int) -> list[tuple[str, bytes]]:
-        """The ids and facts of the first `count` boards whose ids sort after `after`."""
+    def page(self, after: str, before: str, count: int) -> list[tuple[str, bytes]]:
+        """The names and facts of the first `count` boards whose names sort between these two."""
 
-    def remove(self, board_id: str) -> bool:
+    def remove(self, name: str) -> bool:
         """Whether it was there."""
 
 
 class Boards:
-    def __init__(self, store: BoardStore, most_bytes: int, cache: BoardCache) -> None:
+    """The boards of one owner. All owners share the store, its limit and the cache."""
+
+    def __init__(
+        self, store: BoardStore, max_bytes: int, cache: BoardCache, owner: str = DEFAULT_OWNER
+    ) -> None:
         self.cache = cache
-        self._store, self._most_bytes = store, most_bytes
+        self._store, self._max_bytes = store, max_bytes
+        # The default owner has no prefix, so boards that were stored before there were owners are its own.
+        self._prefix = "" if owner == DEFAULT_OWNER else f"{_AFTER_IDS}{owner}:"
+
+    def of(self, owner: str) -> "Boards":
+        return Boards(self._store, self._max_bytes, self.cache, owner)
 
     def add(self, board: Board, file_format: str) -> tuple[Facts, bool]:
         """The board's facts, and whether it is new. A stored copy that is damaged is replaced."""
@@ -56,36 +67,35 @@ class Boards:
         }
         if board.placement is not None:
             facts |= {"resolution": board.placement.resolution, "origin": list(board.placement.origin)}
-        is_new = self._store.add(board_id, orjson.dumps(facts), blob, self._most_bytes)
+        name = self._name(board_id)
+        is_new = self._store.add(name, orjson.dumps(facts), blob, self._max_bytes)
         if is_new is None:
-            raise over_limit("board", "max_store_bytes", self._most_bytes, "Delete boards to make room.")
+            raise over_limit("board", "max_store_bytes", self._max_bytes, "Delete boards to make room.")
         if not is_new and self._is_damaged(board_id, blob):
-            self._store.restore(board_id, orjson.dumps(facts), blob)
+            self._store.restore(name, orjson.dumps(facts), blob)
         return facts, is_new
 
     def get(self, board_id: str) -> Board:
         """An id names one content for ever, so a cached board is right as long as the id is stored."""
-        check_id("board", board_id)
-        if not self._store.has(board_id):
-            self.cache.forget(board_id)
+        name = self._name(board_id)
+        if not self._store.has(name):
+            self.cache.forget(name)
             raise not_found("board", board_id)
-        if (board := self.cache.find(board_id)) is None:
-            with holding(decoding_bytes(_found(self._store.head(board_id, HEAD_BYTES), board_id))):
-                board = self.cache.get(
-                    board_id, lambda: decode_board(_found(self._store.blob(board_id), board_id))
-                )
-        if not self.cache.has(board_id):
+        if (board := self.cache.find(name)) is None:
+            with holding(decoding_bytes(_found(self._store.head(name, HEAD_BYTES), board_id))):
+                board = self.cache.get(name, lambda: decode_board(_found(self._store.blob(name), board_id)))
+        if not self.cache.has(name):
             reserve(board.nbytes)  # the cache does not count it, so the request must
         return board
 
     def facts(self, board_id: str) -> Facts:
-        check_id("board", board_id)
-        return _read_facts(_found(self._store.facts(board_id), board_id), board_id)
+        return _read_facts(_found(self._store.facts(self._name(board_id)), board_id), board_id)
 
     def page(self, after: str, count: int) -> list[Facts]:
         """A board whose facts are damaged gives only its `board_id` and an `error`."""
         page = []
-        for board_id, facts in self._store.page(after, count):
+        for name, facts in self._store.page(self._prefix + after, self._prefix + _AFTER_IDS, count):
+            board_id = name.removeprefix(self._prefix)
             try:
                 page.append(_read_facts(facts, board_id))
             except DamagedError as error:
@@ -93,16 +103,21 @@ class Boards:
         return page
 
     def delete(self, board_id: str) -> None:
-        check_id("board", board_id)
-        self.cache.forget(board_id)
-        if not self._store.remove(board_id):
+        name = self._name(board_id)
+        self.cache.forget(name)
+        if not self._store.remove(name):
             raise not_found("board", board_id)
+
+    def _name(self, board_id: str) -> str:
+        """What the store and the cache call this owner's board."""
+        check_id("board", board_id)
+        return self._prefix + board_id
 
     def _is_damaged(self, board_id: str, good_blob: bytes) -> bool:
         try:
-            _read_facts(self._store.facts(board_id) or b"", board_id)
+            _read_facts(self._store.facts(self._name(board_id)) or b"", board_id)
             with holding(len(good_blob)):
-                stored = self._store.blob(board_id) or b""
+                stored = self._store.blob(self._name(board_id)) or b""
             # Another version of zstd packs the same board differently.
             if stored != good_blob:
                 with holding(decoding_bytes(good_blob)):

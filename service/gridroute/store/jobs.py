@@ -136,11 +136,16 @@ class JobStore(Protocol):
     def now(self) -> float:
         """The one clock that all machines go by."""
 
-    def add(self, job: Job, parts: Mapping[str, bytes], key: str | None, admit: Callable[[], None]) -> str:
+    def add(
+        self, job: Job, parts: Mapping[str, bytes], owner: str, key: str | None, admit: Callable[[], None]
+    ) -> str:
         """Gives the job's id, or adds nothing and gives that of the job that already has this key.
 
         `admit` may raise to refuse a new job. No other job is added between its call and this one.
         """
+
+    def owner_of(self, job_id: str) -> str | None:
+        """None if there is no such job. It is kept outside the record, so that a damaged job has one too."""
 
     def id_for_key(self, key: str) -> str | None: ...
 
@@ -156,8 +161,8 @@ class JobStore(Protocol):
     def ids(self, states: Sequence[str], changed_before: float = float("inf")) -> list[str]:
         """The least recently changed first."""
 
-    def page(self, states: Sequence[str], after: Position, count: int) -> list[Position]:
-        """The `count` greatest positions that are less than `after`, the greatest first."""
+    def page(self, owner: str, states: Sequence[str], after: Position, count: int) -> list[Position]:
+        """The `count` greatest positions of this owner's jobs that are less than `after`, in that order."""
 
     def count(self, state: str) -> int: ...
 

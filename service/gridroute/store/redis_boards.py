@@ -1,4 +1,4 @@
-"""A BoardStore in Redis: a hash for each board, a sorted set of the ids, and a count of the bytes."""
+"""A BoardStore in Redis: a hash for each board, a sorted set of their names, and a count of the bytes."""
 
 from gridroute.store.redis_link import PREFIX, RedisLink
 
@@ -22,8 +22,9 @@ return blob and string.sub(blob, 1, ARGV[1])
 """
 _PAGE = """
 local page = {}
-for _, id in ipairs(redis.call('ZRANGEBYLEX', KEYS[1], '(' .. ARGV[1], '+', 'LIMIT', 0, ARGV[2])) do
-  page[#page + 1] = {id, redis.call('HGET', ARGV[3] .. id, 'facts') or ''}
+local names = redis.call('ZRANGEBYLEX', KEYS[1], '(' .. ARGV[1], '(' .. ARGV[2], 'LIMIT', 0, ARGV[3])
+for _, name in ipairs(names) do
+  page[#page + 1] = {name, redis.call('HGET', ARGV[4] .. name, 'facts') or ''}
 end
 return page
 """
@@ -37,43 +38,43 @@ return 1
 """
 
 
-def _key(board_id: str) -> str:
-    return f"{PREFIX}board:{board_id}"
+def _key(name: str) -> str:
+    return f"{PREFIX}board:{name}"
 
 
 class RedisBoardStore:
     def __init__(self, link: RedisLink) -> None:
         self._link = link
 
-    def add(self, board_id: str, facts: bytes, blob: bytes, most_bytes: int) -> bool | None:
+    def add(self, name: str, facts: bytes, blob: bytes, max_bytes: int) -> bool | None:
         with self._link.client(bulk=True) as client:
-            added = client.eval(_ADD, 3, _key(board_id), _IDS, _BYTES, board_id, facts, blob, most_bytes)
+            added = client.eval(_ADD, 3, _key(name), _IDS, _BYTES, name, facts, blob, max_bytes)
         return None if added is None else bool(added)
 
-    def restore(self, board_id: str, facts: bytes, blob: bytes) -> None:
+    def restore(self, name: str, facts: bytes, blob: bytes) -> None:
         with self._link.client(bulk=True) as client:
-            client.eval(_RESTORE, 1, _key(board_id), facts, blob)
+            client.eval(_RESTORE, 1, _key(name), facts, blob)
 
-    def has(self, board_id: str) -> bool:
+    def has(self, name: str) -> bool:
         with self._link.client() as client:
-            return bool(client.exists(_key(board_id)))
+            return bool(client.exists(_key(name)))
 
-    def facts(self, board_id: str) -> bytes | None:
-        return self._link.field(_key(board_id), "facts")
+    def facts(self, name: str) -> bytes | None:
+        return self._link.field(_key(name), "facts")
 
-    def blob(self, board_id: str) -> bytes | None:
-        return self._link.field(_key(board_id), "blob", bulk=True)
+    def blob(self, name: str) -> bytes | None:
+        return self._link.field(_key(name), "blob", bulk=True)
 
-    def head(self, board_id: str, count: int) -> bytes | None:
+    def head(self, name: str, count: int) -> bytes | None:
         with self._link.client(bulk=True) as client:
-            head: bytes | None = client.eval(_HEAD, 1, _key(board_id), count)
+            head: bytes | None = client.eval(_HEAD, 1, _key(name), count)
         return head
 
-    def page(self, after: str, count: int) -> list[tuple[str, bytes]]:
+    def page(self, after: str, before: str, count: int) -> list[tuple[str, bytes]]:
         with self._link.client() as client:
-            page = client.eval(_PAGE, 1, _IDS, after, count, _key(""))
-        return [(board_id.decode(), facts) for board_id, facts in page]
+            page = client.eval(_PAGE, 1, _IDS, after, before, count, _key(""))
+        return [(name.decode(), facts) for name, facts in page]
 
-    def remove(self, board_id: str) -> bool:
+    def remove(self, name: str) -> bool:
         with self._link.client() as client:
-            return bool(client.eval(_REMOVE, 3, _key(board_id), _IDS, _BYTES, board_id))
+            return bool(client.eval(_REMOVE, 3, _key(name), _IDS, _BYTES, name))

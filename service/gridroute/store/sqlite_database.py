@@ -4,6 +4,7 @@ import fcntl
 import os
 import shutil
 import sqlite3
+import stat
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -19,9 +20,11 @@ from gridroute.store.sqlite_tables import DATABASE_FORMAT, format_of, migrate
 
 FILE_NAME = "gridroute.sqlite3"
 OPEN_LOCK, WRITE_LOCK = "open.lock", "write.lock"
+SUPERVISOR_LOCK, PROCESSES_LOCK = "job-supervisor.lock", "job-processes.lock"
+_OUR_FILES = (FILE_NAME, OPEN_LOCK, WRITE_LOCK, SUPERVISOR_LOCK, PROCESSES_LOCK)
 BUSY_SECONDS = 10
 LOCK_POLL_SECONDS = 0.001
-MOST_CONNECTIONS = 8  # in one process
+MAX_CONNECTIONS = 8  # in one process
 # Left free, since deleting a board or failing a job needs a little room too.
 SPARE_DISK_BYTES = 384 * 1024
 
@@ -48,11 +51,31 @@ def _refusal(error: sqlite3.Error | OSError) -> GridrouteError:
     return OutageError("storage-unavailable", detail)
 
 
+def open_private(path: Path) -> int:
+    return os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+
+
+def make_private(folder: Path) -> None:
+    """Make the data folder, or close an existing one and our files in it to other users.
+
+    A folder that also holds other things, such as a home folder or /tmp, keeps its mode.
+    """
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    entries = list(folder.iterdir())
+    ours = [path for path in entries if path.name.startswith(_OUR_FILES)]
+    if ours == entries and not folder.stat().st_mode & stat.S_ISVTX:
+        ours.append(folder)
+    for path in ours:
+        with suppress(OSError):  # it has just gone, or is a volume that belongs to root
+            if (mode := path.stat().st_mode) & 0o077:
+                path.chmod(mode & ~0o077)
+
+
 @contextmanager
 def _locked(path: Path) -> Iterator[None]:
     """Shuts out other threads and processes. The system lets go of the lock if its holder dies."""
     give_up = monotonic() + BUSY_SECONDS
-    with path.open("ab") as file:
+    with open(open_private(path), "ab") as file:
         while True:
             with suppress(BlockingIOError):
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -73,7 +96,7 @@ class Database:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._idle: list[sqlite3.Connection] = []
-        self._borrowers = threading.BoundedSemaphore(MOST_CONNECTIONS)
+        self._borrowers = threading.BoundedSemaphore(MAX_CONNECTIONS)
         self._writer = threading.Lock()
         self._local = threading.local()  # `connection` is the one that this thread has borrowed
         _databases.add(self)
@@ -157,10 +180,12 @@ class Database:
                     self._idle.append(connection)
 
     def _open(self) -> sqlite3.Connection:
-        self.folder.mkdir(parents=True, exist_ok=True)
+        make_private(self.folder)
         # Workers start together, and SQLite does not wait its turn to change the journal mode.
         with _locked(self.folder / OPEN_LOCK):
             path = self.folder / FILE_NAME
+            if not path.exists():  # closing an open database's file would drop SQLite's locks on it
+                os.close(open_private(path))  # its log and shared memory get the same mode
             connection = sqlite3.connect(path, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
             try:
                 version = format_of(connection)

@@ -8,7 +8,7 @@ from gridroute.store.jobs import Decision, Job, Position, Writes
 from gridroute.store.sqlite_database import Database
 
 _PAGE = """
-SELECT position, id FROM jobs WHERE state = ? AND (position, id) < (?, ?)
+SELECT position, id FROM jobs WHERE owner = ? AND state = ? AND (position, id) < (?, ?)
 ORDER BY position DESC, id DESC LIMIT ?
 """
 
@@ -20,17 +20,23 @@ class SqliteJobStore:
     def now(self) -> float:
         return time.time()
 
-    def add(self, job: Job, parts: Mapping[str, bytes], key: str | None, admit: Callable[[], None]) -> str:
+    def add(
+        self, job: Job, parts: Mapping[str, bytes], owner: str, key: str | None, admit: Callable[[], None]
+    ) -> str:
         with self._database.writing() as connection:
             if key is not None and (earlier := self.id_for_key(key)):
                 return earlier
             admit()
             job.created_at = job.changed_at = self.now()
             position = Position.at(job.created_at, job.job_id).microseconds
-            row = job.job_id, job.state, job.changed_at, job.to_record(), position, key
-            connection.execute("INSERT INTO jobs VALUES (?, ?, ?, ?, ?, ?)", row)
+            row = job.job_id, job.state, job.changed_at, job.to_record(), position, key, owner
+            connection.execute("INSERT INTO jobs VALUES (?, ?, ?, ?, ?, ?, ?)", row)
             self._write_parts(connection, job.job_id, Writes(put=parts), job.nbytes)
             return job.job_id
+
+    def owner_of(self, job_id: str) -> str | None:
+        owner: str | None = self._database.read_value("SELECT owner FROM jobs WHERE id = ?", job_id)
+        return owner
 
     def id_for_key(self, key: str) -> str | None:
         job_id: str | None = self._database.read_value("SELECT id FROM jobs WHERE idempotency_key = ?", key)
@@ -66,10 +72,11 @@ class SqliteJobStore:
         query = f"SELECT id FROM jobs WHERE state IN ({places}) AND changed_at < ? ORDER BY changed_at"
         return [job_id for (job_id,) in self._database.read(query, *states, changed_before)]
 
-    def page(self, states: Sequence[str], after: Position, count: int) -> list[Position]:
+    def page(self, owner: str, states: Sequence[str], after: Position, count: int) -> list[Position]:
         # One statement, so that a job that changes state meanwhile is neither missed nor listed twice.
         query = " UNION ALL ".join([f"SELECT * FROM ({_PAGE})"] * len(states))
-        rows = self._database.read(query, *(value for state in states for value in (state, *after, count)))
+        values = (value for state in states for value in (owner, state, *after, count))
+        rows = self._database.read(query, *values)
         return sorted(map(Position._make, rows), reverse=True)[:count]
 
     def count(self, state: str) -> int:

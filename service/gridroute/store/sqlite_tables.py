@@ -25,6 +25,12 @@ _STEPS = (
     CREATE INDEX jobs_by_position ON jobs (state, position, id);
     CREATE UNIQUE INDEX jobs_by_key ON jobs (idempotency_key) WHERE idempotency_key IS NOT NULL;
     """,
+    # From here on, a board's id may start with its owner's name: see store/boards.py.
+    """
+    ALTER TABLE jobs ADD COLUMN owner TEXT NOT NULL DEFAULT 'default';
+    DROP INDEX jobs_by_position;
+    CREATE INDEX jobs_by_position ON jobs (owner, state, position, id);
+    """,
 )
 DATABASE_FORMAT = len(_STEPS)
 

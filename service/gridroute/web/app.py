@@ -12,9 +12,9 @@ from gridroute.runtime.allocator import use_one_heap
 from gridroute.runtime.logs import log
 from gridroute.runtime.memory import Overloaded
 from gridroute.runtime.server_folder import is_under_gunicorn
-from gridroute.runtime.settings import Settings, unknown_settings
+from gridroute.runtime.settings import Settings
 from gridroute.web import routes
-from gridroute.web.access import allow_origins, require_keys
+from gridroute.web.access import control_access
 from gridroute.web.exchange import current_exchange
 from gridroute.web.observing import observe
 from gridroute.web.problems import register_error_handlers
@@ -50,10 +50,7 @@ class App(Flask):
         self.after_request(observe)  # the first to be added runs last
         self.after_request(compress)
         register_error_handlers(self)
-        if settings.cors_origins:
-            allow_origins(self, settings.cors_origins)
-        if settings.api_keys:
-            require_keys(self, settings.api_keys)
+        control_access(self, settings)
         for blueprint in blueprints():
             self.register_blueprint(blueprint)
 
@@ -82,8 +79,6 @@ def start_app(settings: Settings, *, is_shared: bool) -> App:
     use_one_heap()
     app = App(settings, is_shared=is_shared)
     settings = app.service.settings
-    for warning in unknown_settings():
-        log.warning(warning)
     log.info(
         "loading the kernels; the first start compiles them",
         workers=settings.workers,
@@ -98,9 +93,5 @@ def start_app(settings: Settings, *, is_shared: bool) -> App:
     return app
 
 
-def create_app() -> Flask:
-    """The service as an ordinary Flask application, set up by the GRIDROUTE_* environment variables.
-
-    Serve it with `gunicorn 'gridroute:create_app()'`, or add routes, hooks and extensions to it first.
-    """
+def app_from_env() -> App:
     return start_app(Settings.from_env(), is_shared=is_under_gunicorn())

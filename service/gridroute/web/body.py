@@ -14,6 +14,8 @@ from gridroute.model.errors import GridrouteError, quoted
 from gridroute.model.limits import Limits, setting_name
 
 PIECE_BYTES = 256 * 1024
+# What curl, fetch and other clients call a body when they are not told its type.
+_DEFAULT_TYPES = ("", "application/x-www-form-urlencoded", "text/plain", "application/octet-stream")
 _BROKEN_TRANSFER = (OSError, ParseException, ClientDisconnected)
 _BROKEN_GZIP = (gzip.BadGzipFile, zlib.error, EOFError)
 
@@ -35,11 +37,18 @@ def _read_all(stream: IO[bytes], limits: Limits, on_piece: Callable[[int], None]
     return whole.getvalue()
 
 
+def check_json_type(request: Request) -> None:
+    media_type = request.environ.get("CONTENT_TYPE", "").partition(";")[0].strip().lower()
+    if media_type not in _DEFAULT_TYPES and not media_type.endswith(("/json", "+json")):
+        detail = f"This route takes application/json, not {quoted(media_type)}. Files go to /v1/boards."
+        raise GridrouteError("unsupported", detail, status=415)
+
+
 def is_packed(request: Request) -> bool:
     encoding: str = request.environ.get("HTTP_CONTENT_ENCODING", "").strip().lower()
     if encoding not in ("", "identity", "gzip", "x-gzip"):
         detail = f"The Content-Encoding {quoted(encoding)} is not supported. Send gzip, or none."
-        raise GridrouteError("unsupported", detail)
+        raise GridrouteError("unsupported", detail, status=415)
     return encoding.endswith("gzip")
 
 

@@ -9,6 +9,7 @@ from wsgiref.types import WSGIEnvironment
 from flask import request
 
 from gridroute.operations import Context
+from gridroute.runtime.settings import DEFAULT_OWNER
 from gridroute.web.ticket import Ticket
 
 _ENVIRON_KEY = "gridroute.exchange"
@@ -19,6 +20,7 @@ _USABLE_REQUEST_ID = re.compile(r"[!-~]{1,128}")
 class Exchange:
     request_id: str
     arrived: float = field(default_factory=monotonic)
+    owner: str = DEFAULT_OWNER  # of the request's key
     error_code: str = ""
     is_admitted: bool = False
     is_body_read: bool = False

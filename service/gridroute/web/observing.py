@@ -12,7 +12,7 @@ from gridroute.web.exchange import Exchange, exchange_of
 from gridroute.web.metrics import Metrics
 from gridroute.web.service import current_service
 
-MOST_LOGGED_PATH = 200
+MAX_LOGGED_PATH = 200
 
 
 @cache
@@ -44,7 +44,7 @@ def record(response: Response, environ: WSGIEnvironment, rule: str | None, metri
         "request",
         request_id=exchange.request_id,
         method=environ["REQUEST_METHOD"],
-        path=environ.get("PATH_INFO", "")[:MOST_LOGGED_PATH],
+        path=environ.get("PATH_INFO", "")[:MAX_LOGGED_PATH],
         route=route,
         status=response.status_code,
         code=exchange.error_code or None,

@@ -14,7 +14,9 @@ from gridroute.runtime.machine import usable_cores, usable_memory
 from gridroute.runtime.memory import Overloaded
 from gridroute.runtime.server_folder import is_under_gunicorn, server_folder
 from gridroute.runtime.settings import Settings
+from gridroute.store.boards import Boards
 from gridroute.web.admission import Admission
+from gridroute.web.exchange import current_exchange
 from gridroute.web.metrics import Metrics
 from gridroute.web.sizing import cache_allowance, sized
 from gridroute.web.waiting import Waiters
@@ -71,3 +73,8 @@ class Service:
 def current_service() -> Service:
     service: Service = current_app.extensions[EXTENSION]
     return service
+
+
+def callers_boards() -> Boards:
+    """The one way from a request to stored boards, so that it finds only those of its key's owner."""
+    return current_service().backend.boards.of(current_exchange().owner)

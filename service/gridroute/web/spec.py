@@ -18,7 +18,7 @@ from gridroute.schemas.base import RequestSchema
 from gridroute.schemas.fields import SHAPES, Choice, Described, ref
 from gridroute.schemas.replies import REFERRED_TO
 from gridroute.schemas.requests import QuerySchema
-from gridroute.web.access import needs_key
+from gridroute.web.access import is_guarded
 from gridroute.web.app import blueprints
 from gridroute.web.blueprint import REFUSALS_KEY, Blueprint, described
 from gridroute.web.problems import PROBLEM_TYPE
@@ -38,7 +38,7 @@ _LEADING_KEYS = ("operationId", "summary", "description", "tags", "security", "p
 _BEARER_KEY = {
     "type": "http",
     "scheme": "bearer",
-    "description": "Needed only where the server sets GRIDROUTE_API_KEYS.",
+    "description": "Needed where GRIDROUTE_API_KEYS is set. A key sees only its owner's boards and jobs.",
 }
 
 
@@ -94,8 +94,10 @@ class _Dumper(yaml.SafeDumper):
 _Dumper.add_representer(list, _Dumper.represent_list)
 
 
-def _refusals(codes: Iterable[str]) -> dict[str, Any]:
-    by_status: dict[str, list[str]] = {}
+def _refusals(codes: Iterable[str], has_body: bool) -> dict[str, Any]:
+    by_status = {"414": ["`too-large`"], "431": ["`too-large`"]}
+    if has_body:
+        by_status["415"] = ["`unsupported`"]
     for code in sorted(set(codes), key=list(CODES).index):
         by_status.setdefault(str(CODES[code][0]), []).append(f"`{code}`")
     content = {PROBLEM_TYPE: {"schema": ref("Problem")}}
@@ -113,10 +115,12 @@ def _completed(operation: dict[str, Any], path: str) -> dict[str, Any]:
         *_ANY_ERRORS,
         *(_BODY_ERRORS if "requestBody" in operation else ()),
     ]
-    if needs_key(path):
-        codes.append("unauthorized")
+    if is_guarded(path):
+        codes += ["unauthorized", "forbidden"]
         operation["security"] = [{}, {"bearerKey": []}]
-    operation["responses"] = dict(sorted((operation["responses"] | _refusals(codes)).items()))
+    operation["responses"] = dict(
+        sorted((operation["responses"] | _refusals(codes, "requestBody" in operation)).items())
+    )
     return {key: operation[key] for key in _LEADING_KEYS if key in operation} | operation
 
 

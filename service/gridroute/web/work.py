@@ -11,9 +11,9 @@ from flask import request
 from gridroute.formats.json_text import parse_json
 from gridroute.model.budget import Budget, checkpoint, reserve
 from gridroute.operations import DEFAULT_TIMEOUT_MS, Context, encode
-from gridroute.web.body import PIECE_BYTES, is_packed, receive, unpack
+from gridroute.web.body import PIECE_BYTES, check_json_type, is_packed, receive, unpack
 from gridroute.web.exchange import exchange_of
-from gridroute.web.service import current_service
+from gridroute.web.service import callers_boards, current_service
 from gridroute.web.ticket import Ticket
 
 _TIMEOUT_FIELD = re.compile(rb'"timeout_ms"\s*:\s*([1-9][0-9]{0,18})\s*[,}]')
@@ -33,6 +33,7 @@ class Work:
 
     def json(self, *, is_job: bool = False) -> object:
         """The parsed body, whose `timeout_ms` binds from here on."""
+        check_json_type(request)
         if len(self.body) > PIECE_BYTES and not is_job and (found := _TIMEOUT_FIELD.search(self.body)):
             self.set_timeout(int(found[1]))  # a large body may take longer than that to parse
         parsed = parse_json(self.body, self.context.limits, is_job=is_job)
@@ -84,7 +85,7 @@ def work_slot(timeout_ms: int | None = None) -> Iterator[Work]:
     service.wait_for_kernels()
     try:
         ticket.start(is_long=len(body) > PIECE_BYTES)
-        context = exchange.context = Context(limits, service.backend.boards.get, service.cores)
+        context = exchange.context = Context(limits, callers_boards().get, service.cores)
         context.shared_memory, context.on_pause = ticket, ticket.on_pause
         budget = Budget(monotonic(), limits.max_search_bytes, limits.max_reply_bytes, ticket, ticket.on_pause)
         work = Work(context, budget, ticket, body)

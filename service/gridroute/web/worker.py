@@ -40,8 +40,11 @@ def _linger(client: socket.socket) -> None:
 
 def _problem_of(error: BaseException, exchange: Exchange) -> dict[str, Any]:
     # Gunicorn's own message is left out, since it can quote a header that holds a key.
-    if isinstance(error, LimitRequestLine | LimitRequestHeaders):
-        return GridrouteError("too-large", "The request's address or headers are too long.").to_problem()
+    if isinstance(error, LimitRequestLine):
+        return GridrouteError("too-large", "The request's address is too long.", status=414).to_problem()
+    if isinstance(error, LimitRequestHeaders):
+        detail = "The request's headers are too long, or too many."
+        return GridrouteError("too-large", detail, status=431).to_problem()
     if isinstance(error, ConfigurationProblem):
         detail = "No route has this path: all are under the prefix that SCRIPT_NAME sets."
         return GridrouteError("not-found", detail, resource="path").to_problem()

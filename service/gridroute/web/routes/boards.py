@@ -18,7 +18,7 @@ from gridroute.schemas.files import NewBoardSchema, read_new_board
 from gridroute.schemas.problems import check_list_lengths
 from gridroute.web.blueprint import BINARY, Blueprint, described, path_parameter
 from gridroute.web.replies import empty_reply, json_reply
-from gridroute.web.service import current_service
+from gridroute.web.service import callers_boards
 from gridroute.web.work import Work, work_slot
 
 blueprint = Blueprint("boards", "Boards that are uploaded once and then named by `board_id`.")
@@ -65,7 +65,7 @@ def _read_upload(work: Work, options: dict[str, Any]) -> Reading:
     limits = work.context.limits
     check_list_lengths(options, limits)
     files = _parts(work.body, limits) if request.mimetype == "multipart/form-data" else [File("", work.body)]
-    return read_new_board(files, ReadOptions(**options), limits, current_service().backend.boards.get)
+    return read_new_board(files, ReadOptions(**options), limits, callers_boards().get)
 
 
 @blueprint.post("/v1/boards")
@@ -97,7 +97,7 @@ def create_board(options: dict[str, Any]) -> Response:
             reading = _read_upload(work, options)
         checkpoint()
         reserve(reading.board.nbytes)
-        facts, is_new = current_service().backend.boards.add(reading.board, reading.format)
+        facts, is_new = callers_boards().add(reading.board, reading.format)
     location = {"Location": url_for(".read_board", board_id=facts["board_id"])}
     reply = facts | schemas.details_of(reading.board) | schemas.remarks_of(reading)
     return json_reply(reply, 201 if is_new else 200, location)
@@ -113,7 +113,7 @@ def list_boards(options: dict[str, Any]) -> Response:
     Follow `next` until it is null.
     """
     limit = options.get("limit", schemas.DEFAULT_PAGE)
-    found = current_service().backend.boards.page(options.get("after", ""), limit + 1)
+    found = callers_boards().page(options.get("after", ""), limit + 1)
     page = found[:limit]
     following = (
         url_for(".list_boards", limit=limit, after=page[-1]["board_id"]) if len(found) > limit else None
@@ -133,8 +133,8 @@ def read_board(options: dict[str, Any], board_id: str) -> Response:
     The three fields that `include=board` adds can go into any request that takes a board.
     """
     with work_slot() as work:
-        board = current_service().backend.boards.get(board_id)
-        reply = current_service().backend.boards.facts(board_id) | schemas.details_of(board)
+        board = callers_boards().get(board_id)
+        reply = callers_boards().facts(board_id) | schemas.details_of(board)
         if "include" not in options:
             return json_reply(reply)
         text = work.encode(reply | fields_of(board, work.context.limits))
@@ -149,5 +149,5 @@ def delete_board(board_id: str) -> Response:
 
     It is gone at once for every worker and replica. Jobs that were accepted with it still finish.
     """
-    current_service().backend.boards.delete(board_id)
+    callers_boards().delete(board_id)
     return empty_reply()

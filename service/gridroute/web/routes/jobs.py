@@ -20,6 +20,7 @@ from gridroute.store.encoding import BLOCK_BYTES
 from gridroute.store.jobs import BEFORE_ALL, Job, Position
 from gridroute.web.blueprint import SEARCH_ERRORS, Blueprint, described, path_parameter
 from gridroute.web.connection import check_caller
+from gridroute.web.exchange import current_exchange
 from gridroute.web.replies import empty_reply, json_reply
 from gridroute.web.service import current_service
 from gridroute.web.work import work_slot
@@ -77,7 +78,7 @@ def _position(after: str | None) -> Position:
     microseconds, _, job_id = after.rpartition("-")
     if microseconds:
         return Position(int(microseconds), job_id)
-    job = current_service().backend.jobs.get(job_id)
+    job = current_service().backend.jobs.get(job_id, current_exchange().owner)
     return Position.at(job.created_at or job.changed_at, job_id)
 
 
@@ -94,7 +95,8 @@ def create_job() -> Response:
     with work_slot() as work:
         key = schemas.read_key(request.headers.get(schemas.KEY_HEADER))
         given = load(schemas.JobRequestSchema, work.json(is_job=True))
-        job = current_service().backend.submit(given["kind"], given["request"], work.context, key)
+        owner = current_exchange().owner
+        job = current_service().backend.submit(given["kind"], given["request"], work.context, key, owner)
     return json_reply(status_of(job), 202, {"Location": url_for(".read_job", job_id=job.job_id)})
 
 
@@ -108,7 +110,8 @@ def list_jobs(options: dict[str, Any]) -> Response:
     The newest come first, without their results. Follow `next` until it is null.
     """
     limit, state = options.get("limit", DEFAULT_PAGE), options.get("state")
-    found = current_service().backend.jobs.page(state, _position(options.get("after")), limit + 1)
+    jobs, owner = current_service().backend.jobs, current_exchange().owner
+    found = jobs.page(state, _position(options.get("after")), limit + 1, owner)
     page: dict[str, Any] = {"jobs": [], "next": None}
     for position, job in found[:limit]:
         if isinstance(job, Job):
@@ -130,8 +133,8 @@ def read_job(options: dict[str, Any], job_id: str) -> Response:
 
     A job is kept for GRIDROUTE_JOB_KEEP_SECONDS after it ends: a day, unless that is set.
     """
-    service, environ = current_service(), request.environ
-    job = service.backend.jobs.get(job_id)
+    service, environ, owner = current_service(), request.environ, current_exchange().owner
+    job = service.backend.jobs.get(job_id, owner)
     if job.kind not in ITEMS_FIELD and (name := next((n for n in ("offset", "limit") if n in options), None)):
         detail = f"Only the result of a batch or a matrix can be read in slices, and this is a {job.kind}."
         raise GridrouteError.at(f"/{name}", "invalid-request", detail)
@@ -139,7 +142,7 @@ def read_job(options: dict[str, Any], job_id: str) -> Response:
         with service.waiters.place(environ, options["wait"]) as seconds:
             if not seconds:
                 return json_reply(status_of(job), 200, {"Retry-After": "1"})
-            job = service.backend.wait_for(job_id, seconds, lambda: check_caller(environ))
+            job = service.backend.wait_for(job_id, seconds, lambda: check_caller(environ), owner)
     return _job_reply(job, options.get("offset", 0), options.get("limit"))
 
 
@@ -154,8 +157,8 @@ def cancel_job(options: dict[str, Any], job_id: str) -> Response:
     Its searches stop, and its results so far are dropped. A job that has already ended stays as it is,
     unless it is forgotten.
     """
-    jobs = current_service().backend.jobs
+    jobs, owner = current_service().backend.jobs, current_exchange().owner
     if options.get("forget"):
-        jobs.forget(job_id)
+        jobs.forget(job_id, owner)
         return empty_reply()
-    return _job_reply(jobs.cancel(job_id))
+    return _job_reply(jobs.cancel(job_id, owner))

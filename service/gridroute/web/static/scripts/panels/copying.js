@@ -30,7 +30,7 @@ async function copy(text, advice) {
 
 async function copyCode(write) {
   const [request, needsKey] = [await currentRequest({ orInline: true }), Boolean(apiKey())];
-  const advice = [request.board_id && STORED_ADVICE, needsKey && "Set GRIDROUTE_API_KEY to run it."];
+  const advice = [request.board_id && STORED_ADVICE, needsKey && "Set API_KEY to run it."];
   copy(write(urlOf(routeFor(request)), request, needsKey), advice.filter(Boolean).join(" "));
 }
 

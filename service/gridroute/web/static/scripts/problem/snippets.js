@@ -6,7 +6,7 @@ const shellQuoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 
 export function asCurl(url, request, needsKey) {
   const body = JSON.stringify(request);
-  const key = needsKey ? ' -H "Authorization: Bearer $GRIDROUTE_API_KEY"' : "";
+  const key = needsKey ? ' -H "Authorization: Bearer $API_KEY"' : "";
   const command = `curl -sS ${shellQuoted(url)} -H 'Content-Type: application/json'${key}`;
   if (body.length <= LONGEST_ARGUMENT) return `${command} -d ${shellQuoted(body)}`;
   return `${command} --data-binary @- <<'JSON'\n${body}\nJSON\n`;
@@ -24,7 +24,7 @@ function pythonField([name, value]) {
 }
 
 export function asPython(url, request, needsKey) {
-  const key = needsKey ? ', "Authorization": "Bearer " + os.environ["GRIDROUTE_API_KEY"]' : "";
+  const key = needsKey ? ', "Authorization": "Bearer " + os.environ["API_KEY"]' : "";
   return `import json
 ${needsKey ? "import os\n" : ""}from urllib.request import Request, urlopen
 
