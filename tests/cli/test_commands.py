@@ -34,7 +34,7 @@ def test_a_bad_setting_stops_any_command_with_one_line(command):
     [
         ("serve", "web.server.serve", ("127.0.0.1", 8000, None)),
         ("serve --host ::1 --port 9 --workers 3", "web.server.serve", ("::1", 9, 3)),
-        ("worker --concurrency 2", "jobs.worker.run_worker", (2,)),
+        ("worker --concurrency 2", "jobs.backend.run_worker", (2,)),
     ],
 )
 def test_flags_reach_the_service(monkeypatch, arguments, runner, expected):

@@ -8,6 +8,7 @@ import click
 import numpy as np
 
 from gridroute.cli import flags
+from gridroute.cli.command import reading_inputs
 from gridroute.cli.loading import LocalBoard, load_board, load_points, load_scenario
 from gridroute.cli.progress import showing_progress
 from gridroute.cli.terminal import draw_in_text, summary_of
@@ -21,7 +22,8 @@ WIDTH_WITHOUT_A_TERMINAL = 120
 
 def _request(request: list[click.Option], values: dict[str, Any]) -> tuple[LocalBoard, dict[str, Any]]:
     """The board, and the keywords for its method."""
-    board = load_board(values["file"], flags.given_among(flags.READING, values))
+    with reading_inputs(values):
+        board = load_board(values["file"], flags.given_among(flags.READING, values))
     rules = flags.given_among(flags.RULES, values)
     if board.max_breaks is not None and values["preset"] is None and "max_breaks" not in rules:
         raise click.UsageError(
@@ -65,7 +67,9 @@ def answer_solve(request: list[click.Option], values: dict[str, Any]) -> None:
         return
     _note_snapped(result.snapped)
     if values["cost_only"]:
-        click.echo(-1 if result.cost is None else result.cost)
+        if result.status == "partial":
+            click.echo(summary_of(result), err=True)
+        click.echo(result.cost if result.status == "solved" else -1)
     else:
         assert result._problem is not None
         width = shutil.get_terminal_size((WIDTH_WITHOUT_A_TERMINAL, 0)).columns
@@ -91,7 +95,10 @@ def answer_field(request: list[click.Option], values: dict[str, Any]) -> None:
 
 
 def answer_matrix(request: list[click.Option], values: dict[str, Any]) -> None:
-    listed = {name: load_points(path) for name in ("sources", "targets") if (path := values[f"{name}_file"])}
+    with reading_inputs(values):
+        listed = {
+            name: load_points(path) for name in ("sources", "targets") if (path := values[f"{name}_file"])
+        }
     board, fields = _request(request, values)
     fields |= listed
     fields.setdefault("targets", fields["sources"])
@@ -123,11 +130,12 @@ def _map_beside(scenario: Path, name: str) -> Path:
 def answer_fleet(
     request: list[click.Option], rule_flags: list[click.Option], values: dict[str, Any], scenario: Path | None
 ) -> None:
-    entries = load_scenario(scenario, values["count"]) if scenario else []
-    file = values["file"]
-    if file == scenario:
-        file = _map_beside(file, entries[0].map_name)
-    board = load_board(file, flags.given_among(flags.READING, values))
+    with reading_inputs(values):
+        entries = load_scenario(scenario, values["count"]) if scenario else []
+        file = values["file"]
+        if file == scenario:
+            file = _map_beside(file, entries[0].map_name)
+        board = load_board(file, flags.given_among(flags.READING, values))
     fields = flags.given_among(request, values)
     if entries:
         if (shape := entries[0].shape) != board.shape:

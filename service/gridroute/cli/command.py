@@ -1,6 +1,12 @@
 """What the commands that search share: a file to read, flags in sections, and refusals that name a flag."""
 
-from collections.abc import Callable
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +18,21 @@ from gridroute.model.errors import GridrouteError
 from gridroute.runtime.settings import limits_from_env
 
 PICTURE_SUFFIXES = (".svg", ".png")
+_opened: list[Any] = []  # paths and descriptors
 
 
-class SearchCommand(click.Command):
+class Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Of a flag that is given twice, click would keep the last value and say nothing."""
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for each, count in Counter(given).items():
+            has_values = isinstance(each, click.Option) and (not each.is_flag or each.secondary_opts)
+            if count > 1 and has_values and not each.multiple:
+                raise click.UsageError(f"Give {' or '.join([each.opts[0], *each.secondary_opts])} only once.")
+        return super().parse_args(ctx, args)
+
+
+class SearchCommand(Command):
     def __init__(self, *arguments: Any, sections: Sections, **options: Any) -> None:
         self.sections = sections
         file = click.Argument(
@@ -53,3 +71,26 @@ def check_output(flag: str, path: Path | None, suffixes: tuple[str, ...]) -> Non
         raise click.UsageError(f"{flag}: the file's name must end in {' or '.join(suffixes)}.")
     if path is not None and not path.parent.is_dir():
         raise click.UsageError(f"Cannot write {path}: there is no folder {path.parent}.")
+
+
+@cache
+def _watch_opened_files() -> None:
+    """A map names other files, which any reader may open. Python's audit event tells of them all."""
+    sys.addaudithook(lambda event, arguments: _opened.append(arguments[0]) if event == "open" else None)
+
+
+@contextmanager
+def reading_inputs(values: dict[str, Any]) -> Iterator[None]:
+    """Refuses an output that is, under any name, a file opened in this block or given as standard input."""
+    outputs = [path for name in ("output", "picture") if (path := values.get(name)) and path.is_file()]
+    if outputs:
+        _watch_opened_files()
+    _opened.clear()
+    yield
+    inputs = [path for path in _opened if not isinstance(path, int)]
+    with suppress(AttributeError, OSError):  # there may be no standard input
+        inputs.append(sys.stdin.fileno())
+    for output, source in product(outputs, inputs):
+        with suppress(OSError, ValueError):  # a file that was only looked for
+            if os.path.samestat(output.stat(), os.stat(source)):  # noqa: PTH116 (it may be a descriptor)
+                raise click.UsageError(f"{output} is an input, and would be lost. Write to another file.")

@@ -134,6 +134,14 @@ def given_among(flags: list[click.Option], values: dict[str, Any]) -> dict[str, 
     given = {}
     for each in flags:
         if each.name is not None and (value := values[each.name]) not in (None, ()):
-            is_table = each.type in (LEGEND, TERRAIN)
-            given[each.name] = {key: part[key] for part in value for key in part} if is_table else value
+            given[each.name] = _joined(each, value) if each.type in (LEGEND, TERRAIN) else value
     return given
+
+
+def _joined(option: click.Option, parts: tuple[dict[str, object], ...]) -> dict[str, object]:
+    table: dict[str, object] = {}
+    for part in parts:
+        for key, kind in part.items():
+            if table.setdefault(key, kind) != kind:
+                raise click.UsageError(f"{option.opts[0]} gives {key!r} two meanings. Keep one.")
+    return table

@@ -1,16 +1,17 @@
-"""The `gridroute` command, and how it reports bad input: one line and exit status 2."""
+"""The `gridroute` command, with `serve` and `worker`. Bad input gets one line and exit status 2."""
 
+from importlib.util import find_spec
 from typing import Any
 
 import click
 
 from gridroute import __version__
+from gridroute.cli.command import Command
 from gridroute.cli.costs import field, matrix
 from gridroute.cli.fleet import fleet
-from gridroute.cli.service import serve, worker
 from gridroute.cli.solve import solve
 from gridroute.model.errors import GridrouteError
-from gridroute.runtime.settings import SettingError
+from gridroute.runtime.settings import SettingError, Settings
 
 
 class BadInput(click.ClickException):
@@ -28,6 +29,45 @@ class _Commands(click.Group):
             raise BadInput(error.format_message()) from None
         except (GridrouteError, SettingError) as error:
             raise BadInput(str(error)) from None
+
+
+def _need_unix(command: str) -> None:
+    if find_spec("fcntl") is None:
+        raise click.UsageError(
+            f"{command} needs Linux or another Unix. On Windows, use WSL or the Docker image."
+        )
+
+
+@click.command(cls=Command)
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="Its port.")
+@click.option("--workers", type=click.IntRange(1), help="Server processes. The default follows the CPUs.")
+def serve(host: str, port: int, workers: int | None) -> None:
+    """Run the HTTP service.
+
+    Settings come from GRIDROUTE_* environment variables.
+    """
+    _need_unix("serve")
+    settings = Settings.from_env()
+    from gridroute.web import server
+
+    server.serve(settings, host, port, workers)
+
+
+@click.command(cls=Command)
+@click.option(
+    "--concurrency", type=click.IntRange(1), help="Chunks run at once. Default: GRIDROUTE_JOB_PROCESSES."
+)
+def worker(concurrency: int | None) -> None:
+    """Run queued jobs.
+
+    Give it the same GRIDROUTE_* environment variables as the service.
+    """
+    _need_unix("worker")
+    settings = Settings.from_env()
+    from gridroute.jobs.backend import run_worker
+
+    run_worker(settings, concurrency)
 
 
 @click.group(

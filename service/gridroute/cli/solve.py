@@ -19,7 +19,7 @@ Examples:
 """
 ROUTE = flags_of(SolveRequestSchema, "path_format", "include")
 OUTPUT = [
-    switch("--cost-only", "Print the cost alone, or -1 if there is no route."),
+    switch("--cost-only", "Print the cost alone, or -1 if no route reaches the goal."),
     switch("--json", "Print the reply that POST /v1/solve would give."),
     flag("--path-format", PATH_FORMATS, "With --json: which points the path lists. Default cells."),
     flag("--include", EXTRAS, "With --json or --picture: a further field. Repeatable.", multiple=True),

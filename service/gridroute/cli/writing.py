@@ -1,7 +1,11 @@
-"""Tables of costs as CSV or as NumPy files."""
+"""Output files, each written whole or not at all; and tables of costs as CSV or as NumPy files."""
 
+import os
+import secrets
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from errno import EACCES
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,12 +17,31 @@ from gridroute.operations import encode
 
 
 @contextmanager
+def _replacing(path: Path) -> Iterator[BinaryIO]:
+    """Writes beside the file and then renames, so that a failure leaves the old one as it was."""
+    if path.exists() and not os.access(path, os.W_OK):  # a rename would not ask
+        raise OSError(EACCES, os.strerror(EACCES))
+    draft = path.with_name(f".gridroute-{secrets.token_hex(4)}.part")
+    try:
+        with draft.open("xb") as file:
+            with suppress(OSError):  # there is no old file, or its file system has no modes
+                shutil.copymode(path, draft)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
 def opened(path: Path) -> Iterator[BinaryIO]:
     try:
-        with path.open("wb") as file:
+        is_stream = path.exists() and not path.is_file()  # such as a named pipe
+        with path.open("wb") if is_stream else _replacing(Path(os.path.realpath(path))) as file:
             yield file
     except OSError as error:
-        raise click.UsageError(f"Cannot write {path}: {error.strerror}.") from None
+        raise click.UsageError(f"Cannot write {path}: {error.strerror or error}.") from None
 
 
 def _csv_lines(table: Array) -> Iterator[bytes]:
