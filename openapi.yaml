@@ -2410,9 +2410,9 @@ components:
           minimum: 0
         links:
           type: number
-          description: Paid for links. Missing only from a job's result that release 1.0 stored.
+          description: Paid for links.
           minimum: 0
-      required: [breaks, start, steps, turns, waits]
+      required: [breaks, links, start, steps, turns, waits]
     CellKind:
       type: string
       enum: [open, wall, solid]
@@ -3157,8 +3157,7 @@ components:
             minimum: 0
         blocked_targets:
           type: array
-          description: Positions of the targets that cannot be entered. Missing only from a job's result that release
-            1.0 stored.
+          description: Positions of the targets that cannot be entered.
           items:
             type: integer
             minimum: 0
@@ -3166,7 +3165,7 @@ components:
           type: integer
           minimum: 0
           description: How many states were expanded. A state is a cell and what the rules remember.
-      required: [blocked_sources, costs, explored_states]
+      required: [blocked_sources, blocked_targets, costs, explored_states]
     MatrixRequest:
       type: object
       properties:
@@ -3746,11 +3745,9 @@ components:
         links_used:
           type: integer
           minimum: 0
-          description: Links taken, which are not among the moves. Missing only from a job's result that release
-            1.0 stored.
+          description: Links taken, which are not among the moves.
         end_heading:
-          description: The way the agent faces at the end, if any. Missing only from a job's result that release
-            1.0 stored.
+          description: The way the agent faces at the end, if any.
           anyOf:
           - $ref: '#/components/schemas/Heading'
           - type: 'null'
@@ -3812,8 +3809,8 @@ components:
         explored_truncated:
           type: boolean
           description: Whether `explored` was cut short.
-      required: [algorithm, breaks, broken_walls, cost, end, explored_states, moves, optimal, path, status, turns,
-        waits]
+      required: [algorithm, breaks, broken_walls, cost, end, end_heading, explored_states, links_used, moves, optimal,
+        path, status, turns, waits]
     SolutionStatus:
       type: string
       enum: [solved, unreachable, partial]
@@ -4081,11 +4078,9 @@ components:
         links_used:
           type: integer
           minimum: 0
-          description: Links taken, which are not among the moves. Missing only from a job's result that release
-            1.0 stored.
+          description: Links taken, which are not among the moves.
         end_heading:
-          description: The way the agent faces at the end, if any. Missing only from a job's result that release
-            1.0 stored.
+          description: The way the agent faces at the end, if any.
           anyOf:
           - $ref: '#/components/schemas/Heading'
           - type: 'null'
@@ -4151,8 +4146,8 @@ components:
           type: number
           description: How long this algorithm took.
           minimum: 0
-      required: [algorithm, breaks, broken_walls, cost, elapsed_ms, end, explored_states, moves, optimal, path,
-        status, turns, waits]
+      required: [algorithm, breaks, broken_walls, cost, elapsed_ms, end, end_heading, explored_states, links_used,
+        moves, optimal, path, status, turns, waits]
     Unreadable:
       type: object
       properties:

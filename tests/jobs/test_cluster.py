@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import httpx
 import pytest
@@ -140,6 +141,26 @@ def test_nginx_passes_over_dead_replicas(replicas, tmp_path, live_replicas, stat
 def test_a_small_job_does_not_wait_for_a_chunk_of_a_slow_one(http, make_worker):
     with make_worker(job_lease_seconds=3600):
         check_that_a_small_job_gets_its_turn(http)
+
+
+def test_a_worker_whose_children_are_spawned_runs_jobs_replaces_a_child_and_hands_back(
+    http, states, make_worker
+):
+    with make_worker(spawned=True) as worker:
+        assert ended(http, submit(http, SMALL_JOB))["result"]["cost"] == 900
+        children = [pid for pid in children_of(worker.process.pid) if b"spawn_main" in command_of(pid)]
+        assert len(children) == 1
+        os.kill(children[0], signal.SIGKILL)
+        assert_slow_batch_is_right(ended(http, submit(http, slow_batch(200, side=3))), 200, side=3)
+        path = submit(http, endless_job())
+        running(http, path)
+        worker.process.terminate()
+        assert worker.process.wait(60) == 0
+        assert http.get(path).json()["state"] == "queued"
+
+
+def command_of(pid):
+    return Path(f"/proc/{pid}/cmdline").read_bytes()
 
 
 def test_idle_workers_all_join_in_one_job(http, states, make_worker):

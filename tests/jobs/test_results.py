@@ -57,8 +57,8 @@ def test_any_page_is_that_part_of_the_direct_reply(backend, settings, monkeypatc
     whole = orjson.loads(operations.encode(direct(request, Context(Limits()))))
     if kind == "matrix":  # the direct route may search by columns, with other effort
         whole["explored_states"] = orjson.loads(result_text(backend, job))["explored_states"]
-    chance = random.Random(1)
-    pages = [(chance.randrange(job.total), chance.randrange(1, 12)) for _ in range(20)]
+    rng = random.Random(1)
+    pages = [(rng.randrange(job.total), rng.randrange(1, 12)) for _ in range(20)]
     for offset, limit in [
         (0, None),
         (250, None),
@@ -89,6 +89,18 @@ def test_a_large_result_is_never_unpacked_whole(backend, kind, stored_as):
         assert tracemalloc.get_traced_memory()[1] < 2 * MIB
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize("block_bytes", range(13, 40, 3))
+@pytest.mark.parametrize("kind", ["solve", "batch"])
+def test_fields_that_format_1_lacked_are_filled_in(backend, monkeypatch, kind, block_bytes):
+    monkeypatch.setattr(encoding, "BLOCK_BYTES", block_bytes)
+    old = {"status": "solved", "broken_walls": [], "algorithm": "astar", "breakdown": {"waits": 0.25}}
+    new = old | {"links_used": 0, "end_heading": None, "breakdown": {"waits": 0.25, "links": 0}}
+    fields = {"queries": [{}]} if kind == "batch" else {}
+    job_id = add_job(backend, kind, {"board": "..", **fields})
+    job = finish_in_format_1(backend, job_id, lambda _: {"results": [old]} if fields else old)
+    assert orjson.loads(result_text(backend, job)) == ({"results": [new]} if fields else new)
 
 
 def test_a_job_that_is_forgotten_while_it_is_read_does_not_end_as_if_whole(backend, settings):

@@ -1,6 +1,7 @@
 """Redis, nginx and `gridroute worker` as real processes on loopback."""
 
 import socket
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,6 +9,8 @@ import redis
 
 from tests.support.needs import ROOT, program
 from tests.support.server import BIN, Program, environment, free_port
+
+SPAWNING = "import billiard, gridroute.cli; billiard.set_start_method('spawn'); gridroute.cli.main()"
 
 
 def is_running(pid):
@@ -33,10 +36,14 @@ class Redis(Program):
 
 
 class Worker(Program):
-    """It counts as up once it has logged `sign`. `variables` are added to its environment."""
+    """It counts as up once it has logged `sign`. `variables` are added to its environment.
 
-    def __init__(self, folder, sign="worker ready", variables=None, **settings):
-        super().__init__([BIN / "gridroute", "worker"], folder, environment(**settings) | (variables or {}))
+    With `spawned`, its children start as on macOS, and are not forked.
+    """
+
+    def __init__(self, folder, sign="worker ready", variables=None, spawned=False, **settings):
+        command = [sys.executable, "-c", SPAWNING] if spawned else [BIN / "gridroute"]
+        super().__init__([*command, "worker"], folder, environment(**settings) | (variables or {}))
         self._sign = sign
 
     def is_up(self):

@@ -157,3 +157,13 @@ def open_backend(settings: Settings) -> Backend:
         queue = EmbeddedQueue(states, settings)
     boards = Boards(board_store, settings.max_store_bytes, BoardCache(settings.board_cache_bytes))
     return Backend(ping, boards, states, queue)
+
+
+def run_worker(settings: Settings, concurrency: int | None = None) -> None:
+    """Run chunks from Redis until a signal says to stop. Raises SettingError if that cannot be done."""
+    if settings.redis_url is None:
+        raise SettingError("A worker needs GRIDROUTE_REDIS_URL. Without Redis, the server runs jobs itself.")
+    open_backend(settings)  # to refuse a bad URL, or a missing extra, before Celery is imported
+    from gridroute.jobs.celery_worker import work
+
+    work(settings, concurrency or settings.job_processes)

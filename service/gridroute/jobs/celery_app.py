@@ -11,7 +11,8 @@ from gridroute.runtime.settings import Settings
 from gridroute.store.redis_link import PREFIX, QUICK_SECONDS
 
 QUEUE = f"{PREFIX}chunks"
-PRIORITIES = 10  # two are used, but an earlier release may have left messages at any of them
+NEW_JOB, STARTED_JOB = 0, 1  # priorities: a job that has not started goes first
+SPAWN_SECONDS = 60  # for a worker's child that is spawned, and so must import everything
 
 
 def _broker_url(options: dict[str, Any]) -> str:
@@ -40,6 +41,10 @@ class _Celery(Celery):  # type: ignore[misc]
         super().__init__("gridroute", broker=broker_url, backend="disabled", set_as_current=False)
         self._own_url = broker_url
 
+    def __reduce__(self) -> Any:
+        """A worker sets `recipe`, by which a spawned child makes the application again."""
+        return self.recipe
+
     def connection_for_read(self, url: str | None = None, **options: Any) -> Any:
         return super().connection_for_read(self._own_url, **options)
 
@@ -56,6 +61,7 @@ def celery_app(url: str, settings: Settings) -> Any:
         task_acks_late=True,
         task_reject_on_worker_lost=True,
         worker_prefetch_multiplier=1,
+        worker_proc_alive_timeout=SPAWN_SECONDS,
         worker_redirect_stdouts=False,
         worker_enable_remote_control=False,
         worker_cancel_long_running_tasks_on_connection_loss=False,
@@ -69,7 +75,7 @@ def celery_app(url: str, settings: Settings) -> Any:
             # By default the timeout is looked at only every 100 seconds.
             "unacked_restore_interval": settings.job_lease_seconds,
             "unacked_restore_throttle": 1,
-            "priority_steps": list(range(PRIORITIES)),
+            "priority_steps": [NEW_JOB, STARTED_JOB],
             "socket_connect_timeout": QUICK_SECONDS,
             "socket_keepalive": True,
             "unacked_key": f"{PREFIX}unacked",

@@ -1,7 +1,7 @@
-"""Jobs on Celery. A message offers one turn at one job, and a job with work left has one message waiting.
+"""Jobs on Celery. A message offers one time slice of one job, and a job with work left has one waiting.
 
-The worker that takes it offers the next turn before it starts on its own. So idle workers all join in a large
-job, busy ones go round the jobs evenly, and a new job never finds more than one message of each other job.
+The worker that takes it offers the next slice before it starts on its own. So idle workers all join in a
+large job, busy ones go round the jobs evenly, and a new job never finds more than one message of each other.
 
 Each message has a ticket, which Redis keeps until the message is taken. While there is one, no second message
 is sent; and a message whose ticket has been replaced, such as one that is delivered twice, is dropped.
@@ -14,15 +14,14 @@ from typing import Any
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
-from gridroute.jobs.celery_app import QUEUE, celery_app
+from gridroute.jobs.celery_app import NEW_JOB, QUEUE, STARTED_JOB, celery_app
 from gridroute.model.errors import GridrouteError
 from gridroute.runtime.settings import Settings
 from gridroute.store.jobs import Job
 from gridroute.store.redis_link import PREFIX, QUICK_SECONDS, RedisLink
 
-TASK = "gridroute.run_chunk"
+TASK = "gridroute.run_slice"
 QUEUE_ERRORS = (GridrouteError, OperationalError, RedisError, OSError)
-FIRST_TURN, LATER_TURN = 0, 1  # priorities: a job that has not started goes first
 TICKET_SECONDS = 24 * 3600  # so that the ticket of a lost message does not stay for ever
 
 _IMPATIENT = {"max_retries": 0, "socket_timeout": QUICK_SECONDS}
@@ -44,7 +43,7 @@ class CeleryQueue:
         self.app, self.link = celery_app(url, settings), link
 
     def announce(self, job: Job) -> None:
-        """Offer a turn, if there is work for one. A failure only delays the job until a worker's sweep."""
+        """Offer a time slice, if there is work. A failure only delays the job until a worker's sweep."""
         try:
             if job.free_chunks():
                 self.send(job)
@@ -62,15 +61,15 @@ class CeleryQueue:
                 TASK,
                 (job.job_id, ticket),
                 producer=self.app.amqp.Producer(connection, auto_declare=False),
-                priority=FIRST_TURN if job.started_at is None else LATER_TURN,
+                priority=NEW_JOB if job.started_at is None else STARTED_JOB,
                 retry=False,
                 ignore_result=True,
             )
 
-    def redeem(self, job_id: str, ticket: object) -> bool:
+    def redeem(self, job_id: str, ticket: str) -> bool:
         """Whether the message with this ticket still counts. If so, another may be sent."""
         with self.link.client() as client:
-            return bool(client.eval(_REDEEM, 1, _ticket_key(job_id), str(ticket)))
+            return bool(client.eval(_REDEEM, 1, _ticket_key(job_id), ticket))
 
     def length(self) -> int:
         with self._connection() as connection:

@@ -8,11 +8,11 @@ import ctypes
 import logging
 import secrets
 from contextlib import suppress
-from multiprocessing.sharedctypes import RawValue
 from time import sleep
 from typing import Any
 
 import structlog
+from billiard.sharedctypes import RawValue
 from celery import bootsteps, signals
 from celery.exceptions import Reject
 from celery.worker.consumer import Consumer
@@ -26,6 +26,8 @@ from gridroute.jobs.states import JobStates
 from gridroute.model.errors import GridrouteError
 from gridroute.runtime.logs import configure_logging
 from gridroute.runtime.settings import Settings
+from gridroute.store.redis_jobs import RedisJobStore
+from gridroute.store.redis_link import RedisLink
 from gridroute.store.refusals import OutageError, UnreadableError
 
 SWEEPS_PER_LEASE = 3
@@ -109,12 +111,18 @@ def _sweep_step(states: JobStates, queue: CeleryQueue, seconds: float) -> type:
     return Sweep
 
 
-def work(states: JobStates, queue: CeleryQueue, settings: Settings, concurrency: int) -> None:
-    # In shared memory, since the signal comes to the parent and the chunks run in its children.
-    leaving = RawValue(ctypes.c_bool, False)
+def _open(settings: Settings) -> tuple[JobStates, CeleryQueue]:
+    assert settings.redis_url is not None
+    link = RedisLink(settings.redis_url)
+    return JobStates(RedisJobStore(link), settings), CeleryQueue(settings.redis_url, link, settings)
+
+
+def _worker_app(settings: Settings, leaving: Any) -> Any:
+    """The application with its task. A child that is spawned and not forked, as on macOS, makes its own."""
+    states, queue = _open(settings)
     runner = Runner(states, settings, lambda: leaving.value)
 
-    def take_turn(job_id: str, ticket: object) -> None:
+    def run_slice(job_id: str, ticket: str) -> None:
         if leaving.value:
             raise Reject("the worker is stopping", requeue=True)
         try:
@@ -126,18 +134,27 @@ def work(states: JobStates, queue: CeleryQueue, settings: Settings, concurrency:
         except GridrouteError as error:
             _log.warning("Job %s is held up: %s", job_id, error)
 
+    queue.app.task(name=TASK, shared=False, Request=_ChunkRequest)(run_slice)
+    queue.app.recipe = _worker_app, (settings, leaving)
+    # With a receiver for this signal, Celery leaves logging and standard output alone.
+    signals.setup_logging.connect(lambda **_: configure_logging(), weak=False)
+    return queue.app
+
+
+def work(settings: Settings, concurrency: int) -> None:
+    # In shared memory, since the signal comes to the parent and the chunks run in its children.
+    leaving = RawValue(ctypes.c_bool, False)
+    app, (states, queue) = _worker_app(settings, leaving), _open(settings)
+
     def leave(**_: Any) -> None:
         leaving.value = True
 
-    queue.app.task(name=TASK, shared=False, Request=_ChunkRequest)(take_turn)
-    queue.app.steps["consumer"].add(_sweep_step(states, queue, settings.job_lease_seconds / SWEEPS_PER_LEASE))
+    app.steps["consumer"].add(_sweep_step(states, queue, settings.job_lease_seconds / SWEEPS_PER_LEASE))
     signals.worker_shutting_down.connect(leave, weak=False)
-    # With a receiver for this signal, Celery leaves logging and standard output alone.
-    signals.setup_logging.connect(lambda **_: configure_logging(), weak=False)
     signals.worker_ready.connect(lambda **_: structlog.get_logger().info("worker ready"), weak=False)
     operations.warm_up()
     alone = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
-    worker = queue.app.Worker(
+    worker = app.Worker(
         concurrency=concurrency, quiet=True, consumer_cls=_patient_consumer(states, queue), **alone
     )
     worker.start()

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from gridroute.jobs.chunks import ITEMS_FIELD
-from gridroute.jobs.results_format_1 import batch_lines, matrix_lines
+from gridroute.jobs.old_results import batch_lines, matrix_lines, with_new_fields
 from gridroute.model.budget import reserve
 from gridroute.operations import OPERATIONS, Reply, encode
 from gridroute.store.encoding import BLOCK_BYTES, pack, unpack, unpack_in_blocks
@@ -123,7 +123,8 @@ class ResultReader:
         """The result's JSON text, read as it is asked for. Only a batch or a matrix can be cut short."""
         job = self._job
         if job.kind not in ITEMS_FIELD:
-            yield from next(self._slices(0)).blocks()
+            blocks = next(self._slices(0)).blocks()
+            yield from with_new_fields(blocks) if job.kind == "solve" else blocks
             return
         wanted = range(job.total)[offset:][:limit]
         fields: Reply = {}
@@ -135,8 +136,11 @@ class ResultReader:
                     _merge(fields, part)
                     if shown := _overlap(part.items, wanted):
                         yield b"," if shown.start > wanted.start else b""
-                        for text in _lines(part.blocks(), shown.start - part.items.start, len(shown)):
+                        lines = _lines(part.blocks(), shown.start - part.items.start, len(shown))
+                        for text in with_new_fields(lines) if job.kind == "batch" else lines:
                             yield text.replace(b"\n", b",")
+        if job.kind == "matrix":
+            fields.setdefault("blocked_targets", [])  # the first release did not list them
         yield b"]," + encode(fields)[1:] if fields else b"]}"
 
     def _slices(self, chunk: int) -> Iterator[_Slice]:

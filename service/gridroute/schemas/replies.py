@@ -19,8 +19,6 @@ from gridroute.schemas.fields import (
     ref,
 )
 
-_ALWAYS = "Missing only from a job's result that release 1.0 stored."
-
 
 def nested(description: str, schema: type[Schema], **options: Any) -> fields.Nested:
     return fields.Nested(schema, metadata={"description": description}, **options)
@@ -112,7 +110,7 @@ class BreakdownSchema(Schema):
     turns = Cost("Paid for turns.", required=True)
     breaks = Cost("Paid for breaks.", required=True)
     waits = Cost("Paid for waits.", required=True)
-    links = Cost(f"Paid for links. {_ALWAYS}")
+    links = Cost("Paid for links.", required=True)
 
 
 class LegSchema(Schema):
@@ -141,8 +139,8 @@ class SolutionSchema(_WithSnapped):
     waits = Whole("Ticks spent waiting.", required=True)
     breaks = Whole("Times that a wall was entered.", required=True)
     broken_walls = Points("Those walls, in order.", required=True)
-    links_used = Whole(f"Links taken, which are not among the moves. {_ALWAYS}")
-    end_heading = Heading(f"The way the agent faces at the end, if any. {_ALWAYS}", allow_none=True)
+    links_used = Whole("Links taken, which are not among the moves.", required=True)
+    end_heading = Heading("The way the agent faces at the end, if any.", required=True, allow_none=True)
     algorithm = Text("The solver that ran.", required=True)
     optimal = Flag("Whether that solver guarantees the cheapest route.", required=True)
     reason = Choice("Why the status is not solved.", ("goal-blocked", "no-route"))
@@ -203,7 +201,7 @@ class VerdictSchema(_WithSnapped):
 class MatrixSchema(_WithSnapped):
     costs = _cost_table("A row for each source and a column for each target. Null where there is no route.")
     blocked_sources = ListOf("Positions of the sources that cannot be stood on.", Whole(""), required=True)
-    blocked_targets = ListOf(f"Positions of the targets that cannot be entered. {_ALWAYS}", Whole(""))
+    blocked_targets = ListOf("Positions of the targets that cannot be entered.", Whole(""), required=True)
     explored_states = states_explored()
 
 
