@@ -66,7 +66,7 @@ def parse_map(root: Node) -> TiledMap:
         raise unreadable(f"This Tiled map is {quoted(orientation)}. Only orthogonal and isometric are read.")
     layers = list(islice(_layers(root, Layer((), Traits({}), (0, 0), root)), MAX_LAYERS + 1))
     if len(layers) > MAX_LAYERS:
-        raise GridrouteError("too-large", f"Too many layers: the limit is {MAX_LAYERS:,}.")
+        raise GridrouteError("too-large", f"Too many layers: more than the limit of {MAX_LAYERS:,}.")
     if not layers:
         raise damaged("it has no layer of tiles or objects")
     cell_size, tilesets = pair(root, "tilewidth", "tileheight"), children(root, "tilesets")

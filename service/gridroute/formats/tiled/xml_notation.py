@@ -17,7 +17,8 @@ _LAYER_TYPES = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "gr
 
 def as_json(text: str) -> Node:
     if (tags := text.count("<")) > MAX_TAGS:
-        detail = f"Too many XML tags: the limit is {MAX_TAGS:,}. Save the map's layers as CSV or base64."
+        advice = "Save the map's layers as CSV or base64."
+        detail = f"Too many XML tags: {tags:,}, and the limit is {MAX_TAGS:,}. {advice}"
         raise GridrouteError("too-large", detail)
     reserve(tags * BYTES_PER_TAG + 2 * len(text))
     try:

@@ -1,4 +1,4 @@
-"""A* for the fewest ticks with a budget of breaks, under any cycle.
+"""A* for the fewest ticks with a limit on breaks, under any cycle.
 
 Every tick costs the same and waiting is allowed, so arriving earlier is never worse. A label is therefore
 dominated by any at the same cell with no more ticks and no more breaks. Labels at one cell leave the queue in
@@ -29,7 +29,7 @@ MULTIPLIER_ROOM = 2**30
 
 
 def _relax(run: Run, course: Course, multiplier: int) -> lagrangian.Relaxation | None:
-    """None if no route exists even with no budget."""
+    """None if no route exists even with no limit on breaks."""
     relaxation = lagrangian.Relaxation(multiplier, run.per_cell(np.int32))
     cells, last = run.scratch(run.cells, np.int32), run.cells - 1
     # The goal's own multiplier is paid on leaving it, like that of any wall in the queues.
@@ -44,8 +44,8 @@ def _relax(run: Run, course: Course, multiplier: int) -> lagrangian.Relaxation |
 
 def find_with_bounds(problem: Problem, run: Run) -> tuple[bool, Array | None]:
     """Whether it could decide, and if so the cells, or None for no route."""
-    course, budget, cycle = course_of(problem, run), problem.rules.max_breaks, problem.rules.clock
-    multipliers = core.Multipliers(budget, min(core.FIRST_MULTIPLIER, MULTIPLIER_ROOM // run.cells))
+    course, max_breaks, cycle = course_of(problem, run), problem.rules.max_breaks, problem.rules.clock
+    multipliers = core.Multipliers(max_breaks, min(core.FIRST_MULTIPLIER, MULTIPLIER_ROOM // run.cells))
     share = 2 * core.SHARE  # a search that is cut short here cannot go on later, so it is given longer
     for _ in range(core.MOST_RELAXATIONS):
         if multipliers.value is None:
@@ -58,9 +58,9 @@ def find_with_bounds(problem: Problem, run: Run) -> tuple[bool, Array | None]:
             relaxed_cost = int(relaxation.costs[course.start]) - 1
             if multipliers.is_near(walls):
                 queue = new_stacks(run, 2 * multipliers.value + cycle.night + 2, course.start << 10)
-                settled = run.per_cell(each=1 + budget // 8).reshape(run.cells, -1)
-                planes = run.planes(1 + budget // LAYERS_PER_PLANE)
-                arguments = course, clock_of(cycle), budget, relaxation, settled, planes
+                settled = run.per_cell(each=1 + max_breaks // 8).reshape(run.cells, -1)
+                planes = run.planes(1 + max_breaks // LAYERS_PER_PLANE)
+                arguments = course, clock_of(cycle), max_breaks, relaxation, settled, planes
                 until, share = run.after(share * (run.expanded - began)), 2 * share
                 found, _ = run.drive(lagrangian.search, queue, grow_stacks, *arguments, until=until)
                 if found is not None:

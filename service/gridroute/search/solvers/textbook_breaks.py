@@ -21,8 +21,8 @@ FIRST_LAYERS = 12
 
 def _usable_breaks(problem: Problem, run: Run) -> int:
     """A shortest route enters no wall twice."""
-    budget = problem.rules.max_breaks
-    return budget if budget < FIRST_LAYERS else min(budget, run.grid.walls)
+    max_breaks = problem.rules.max_breaks
+    return max_breaks if max_breaks < FIRST_LAYERS else min(max_breaks, run.grid.walls)
 
 
 def _new_wave(run: Run, start: int, planes: Array) -> Wave:
@@ -41,13 +41,13 @@ def _grow(run: Run, wave: Wave) -> Wave:
 
 
 def _find_layered(problem: Problem, run: Run) -> Found | None:
-    course, budget, cycle = course_of(problem, run), _usable_breaks(problem, run), problem.rules.cycle
+    course, max_breaks, cycle = course_of(problem, run), _usable_breaks(problem, run), problem.rules.cycle
     clock = clock_of(cycle or ALWAYS_DAY)
-    parents = run.zeros((min(budget + 1, FIRST_LAYERS) * clock.period, run.cells), np.uint8)
+    parents = run.zeros((min(max_breaks + 1, FIRST_LAYERS) * clock.period, run.cells), np.uint8)
     parents[0, course.start] = 1
     wave = _new_wave(run, course.start, parents)
     del parents  # it may be outgrown
-    found, wave = run.drive(breadth_first.layered, wave, _grow, course, clock, budget, cycle is not None)
+    found, wave = run.drive(breadth_first.layered, wave, _grow, course, clock, max_breaks, cycle is not None)
     if not found:
         return None
     ticks = int(wave.counts[TICK])
@@ -55,14 +55,14 @@ def _find_layered(problem: Problem, run: Run) -> Found | None:
 
 
 def _find_dominant(problem: Problem, run: Run) -> Found | None:
-    course, budget = course_of(problem, run), _usable_breaks(problem, run)
-    best = run.per_cell(np.uint8 if budget < 255 else np.int32)
-    best[course.start] = budget + 1
+    course, max_breaks = course_of(problem, run), _usable_breaks(problem, run)
+    best = run.per_cell(np.uint8 if max_breaks < 255 else np.int32)
+    best[course.start] = max_breaks + 1
     run.note_write(course.start)
-    planes = 1 + min(budget, FIRST_LAYERS - 1) // break_parents.LAYERS_PER_PLANE
+    planes = 1 + min(max_breaks, FIRST_LAYERS - 1) // break_parents.LAYERS_PER_PLANE
     wave = _new_wave(run, course.start, run.planes(planes))
     clock = clock_of(problem.rules.clock)
-    found, wave = run.drive(breadth_first.dominance, wave, _grow, course, clock, budget, best)
+    found, wave = run.drive(breadth_first.dominance, wave, _grow, course, clock, max_breaks, best)
     if not found:
         return None
     cells = run.trace(break_parents.trace_back, course, wave.planes, run.answer)
