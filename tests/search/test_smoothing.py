@@ -9,7 +9,7 @@ from hypothesis import given
 
 from gridroute import Board, solve
 from gridroute.model.budget import Budget
-from gridroute.search import describing
+from gridroute.search import describing, poses
 from gridroute.search.kernels import smoothing
 from tests.support.geometry import gap, lengths_inside, touched
 from tests.support.oracle import NAMES, Oracle
@@ -162,6 +162,14 @@ def test_smoothing_two_million_cells_pauses_at_least_once_for_each_slice_of_them
     reads = [0, *(event[smoothing.READ] for event in pauses if event != "check")]
     assert np.diff(reads).max() <= smoothing.COLUMNS_PER_SLICE
     assert pauses.count("check") >= len(reads) - 1 > 8
+    assert len(reads) < 400  # a line to every cell of each lane would take five times as many
+
+
+def test_the_points_of_a_long_smooth_line_are_listed_between_checks(monkeypatch):
+    checks = []
+    monkeypatch.setattr(poses, "checkpoint", lambda: checks.append(1))
+    points = serpentine(150_002, 3).solve(include=["smooth"], path_format="none").smooth["points"]
+    assert len(checks) >= len(points) / 20_000 > 2
 
 
 def test_smoothing_pauses_in_the_middle_of_a_very_long_line(pauses):
@@ -171,4 +179,4 @@ def test_smoothing_pauses_in_the_middle_of_a_very_long_line(pauses):
     )
     assert result.smooth["points"] == [[0, 0], [1, cols - 1]]
     checked = [event[smoothing.CHECKED] for event in pauses if event != "check"]
-    assert [count // smoothing.COLUMNS_PER_SLICE for count in checked if count] == [1, 2, 3, 4]
+    assert [count // smoothing.COLUMNS_PER_SLICE for count in checked if count] == [1, 2, 3]

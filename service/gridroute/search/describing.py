@@ -13,7 +13,7 @@ from gridroute.model.questions import Problem
 from gridroute.model.result import NO_POINTS, Result
 from gridroute.model.route import GREATEST_EXACT_COST, Route, cost_overflow, heading_name, plain_number
 from gridroute.model.snapping import snapped_field
-from gridroute.search.poses import length_of, poses_along
+from gridroute.search.poses import length_of, listed_points, poses_along
 from gridroute.search.run import MOST_LISTED, Run
 from gridroute.search.smoothing import smoothed
 from gridroute.search.solvers.solver import Solver
@@ -77,7 +77,7 @@ def _add_poses(result: Result, problem: Problem, grid: Grid, route: Route | None
 
 def _add_smooth(result: Result, problem: Problem, route: Route | None, cells: Array, is_link: Array) -> None:
     points = problem.board.grid.points(cells)
-    result.smooth = {"points": points.tolist(), "length": length_of(points, is_link, problem.board)}
+    result.smooth = {"points": listed_points(points), "length": length_of(points, is_link, problem.board)}
     if "poses" in problem.include:
         last_yaw = 0.0 if route is None else _last_yaw(problem, route, result)
         result.smooth["poses"] = poses_along(points, is_link, problem.board, last_yaw)

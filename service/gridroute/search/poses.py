@@ -1,12 +1,26 @@
 """A line through cells, in the board's own units: its length, and the poses along it."""
 
+from collections.abc import Iterator
+from typing import Any
+
 import numpy as np
 
 from gridroute.model.board import Board
 from gridroute.model.budget import checkpoint
 from gridroute.model.cells import Array
 
-POSES_PER_CHECK = 1 << 14
+ROWS_PER_CHECK = 1 << 14
+
+
+def _rows_of(table: Array) -> Iterator[list[Any]]:
+    """A few at a time, since making a million lists takes longer than a deadline may be missed by."""
+    for first in range(0, len(table), ROWS_PER_CHECK):
+        checkpoint()
+        yield from table[first : first + ROWS_PER_CHECK].tolist()
+
+
+def listed_points(points: Array) -> list[list[int]]:
+    return list(_rows_of(points))
 
 
 def length_of(points: Array, is_link: Array, board: Board) -> float:
@@ -24,10 +38,4 @@ def poses_along(points: Array, is_link: Array, board: Board, last_yaw: float) ->
     table = np.column_stack(
         [*board.placement.centres(points, board.rows), yaws[moves.searchsorted(np.arange(len(points)))]]
     )
-    poses = []
-    for first in range(0, len(table), POSES_PER_CHECK):
-        checkpoint()
-        poses += [
-            {"x": x, "y": y, "yaw": yaw} for x, y, yaw in table[first : first + POSES_PER_CHECK].tolist()
-        ]
-    return poses
+    return [{"x": x, "y": y, "yaw": yaw} for x, y, yaw in _rows_of(table)]

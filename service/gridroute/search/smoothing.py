@@ -15,7 +15,8 @@ from gridroute.search.run import Run
 # The first pass thins the route quickly. The second also tries the lines that skip many kept points at once,
 # such as one on the other side of a pillar. Trying them all would take quadratic time in a maze.
 MAX_SKIPPED_BY_PASS = (1, 64)
-BYTES_PER_CELL = 48
+RUN_BITS = 6  # all of a run's first 2**6 points are tried, then every second, every fourth, and so on
+BYTES_PER_CELL = 56
 
 
 def _step_weights(cells: Array, actions: Array, run: Run) -> Array:
@@ -24,20 +25,33 @@ def _step_weights(cells: Array, actions: Array, run: Run) -> Array:
     if run.grid.weights is not None:
         run.budget.check()
         halves = run.grid.weights[cells] / 2
-        with np.errstate(over="ignore"):
-            steps[1:] *= halves[1:] + halves[:-1]
+        steps[1:] *= halves[1:] + halves[:-1]
     return steps
 
 
+def _first_ticks(is_bend: Array, is_fixed: Array, run: Run) -> Array:
+    """Of the points worth trying. They thin out along a straight run, where each takes longer to try."""
+    ticks, is_corner = np.arange(len(is_fixed)), is_fixed.copy()
+    is_corner[1:-1] |= is_bend
+    is_corner[-1] = True
+    since = ticks - np.maximum.accumulate(ticks * is_corner)
+    run.budget.check()
+    _, bits = np.frexp(since.astype(np.float32))
+    return np.flatnonzero(since & (1 << (bits - RUN_BITS).clip(0)) - 1 == 0)
+
+
+@np.errstate(over="ignore")  # a line of infinite weight replaces nothing
 def smoothed(route: Route, problem: Problem, run: Run) -> tuple[Array, Array]:
     """The cells that are kept, and for each but the last, whether a link leads from it to the next."""
     rules, (cells, actions, is_fixed) = problem.rules, route.without_waits()
     body = smoothing.Body((rules.agent_radius - TOLERANCE) / problem.board.cell_side, rules.agent_size > 1)
     with run.budget.holding(BYTES_PER_CELL * len(cells)):
         run.budget.check()
-        bends = np.append(0, (actions[1:] != actions[:-1]).cumsum())
+        is_bend = actions[1:] != actions[:-1]
+        bends, ticks = np.append(0, is_bend.cumsum()), _first_ticks(is_bend, is_fixed, run)
         run.budget.check()
-        points = np.arange(len(cells)), is_fixed, _step_weights(cells, actions, run)
+        weights = np.add.reduceat(_step_weights(cells, actions, run), np.append(0, ticks[:-1] + 1))
+        points = ticks, is_fixed[ticks], weights
         ground = run.ground(rules)
         for max_skipped in MAX_SKIPPED_BY_PASS:
             pulling = smoothing.Pulling(*points, np.zeros(4, np.int64), np.zeros(2))

@@ -41,7 +41,8 @@ class Line(NamedTuple):
     rise: int
     next_column: int  # what to add to a cell's index
     next_row: int
-    length: float
+    slope: float
+    stretch: float  # its length for each column
 
 
 @inline
@@ -49,17 +50,16 @@ def _line_between(first: int, last: int, width: int) -> Line:
     (row, col), (last_row, last_col) = locate(first, width), locate(last, width)
     rows, cols = abs(last_row - row), abs(last_col - col)
     down, right = width if last_row > row else -width, 1 if last_col > col else -1
-    length = math.sqrt(rows * rows + cols * cols)
-    if rows > cols:
-        return Line(first, rows, cols, down, right, length)
-    return Line(first, cols, rows, right, down, length)
+    run, rise = max(rows, cols), min(rows, cols)
+    next_column, next_row = (down, right) if rows > cols else (right, down)
+    return Line(first, run, rise, next_column, next_row, rise / run, math.sqrt(1 + (rise / run) ** 2))
 
 
 @inline
 def _column_weight(ground: Ground, line: Line, column: int, is_square: bool) -> float:
     """The weight that the line crosses in one column, by length. Infinite if a cell there bars it."""
     run, rise = line.run, line.rise
-    middle, weight = int(unsigned(column * rise) // unsigned(run)), 0.0
+    middle, weight = int(column * line.slope), 0.0
     for row in range(max(middle - 1, 0), min(middle + 2, rise) + 1):
         cell = line.first + column * line.next_column + row * line.next_row
         # How far the line is inside the cell's nearest corner, times twice its length
@@ -74,7 +74,7 @@ def _column_weight(ground: Ground, line: Line, column: int, is_square: bool) -> 
         # Between centres, a square covers all that it would on each of the cells around.
         elif is_square and depth > -run - rise and ground.kinds[unsigned(cell)] != OPEN:
             return math.inf
-    return weight * line.length / run * (0.5 if column in (0, run) else 1.0)
+    return weight * line.stretch * (0.5 if column in (0, run) else 1.0)
 
 
 @inline
@@ -85,11 +85,12 @@ def _hits_corner(kinds: Array, line: Line, column: int, radius: float, side: int
     that the line crosses, so no such corner is deeper inside it than 0.71 of a cell. That leaves one corner
     to try for each column, whatever the radius.
     """
-    left = column - side * int(radius * line.rise / line.length + 0.5)
-    x, half_height = left + 0.5, radius * line.length / line.run
-    on_line = x * line.rise / line.run
+    left = column - side * int(radius * line.slope / line.stretch + 0.5)
+    x, half_height = left + 0.5, radius * line.stretch
+    on_line = x * line.slope
     y = side * (math.floor(side * on_line + half_height - 0.5) + 0.5)
-    if abs(y - on_line) >= half_height or not 0 <= x * line.run + y * line.rise <= line.length**2:
+    is_beside = 0 <= x * line.run + y * line.rise <= line.run**2 + line.rise**2
+    if not (is_beside and abs(y - on_line) < half_height):
         return False
     cell = line.first + left * line.next_column + math.floor(y) * line.next_row
     for corner_of in (cell, cell + line.next_column):
@@ -123,7 +124,7 @@ def pull(pulling: Pulling, ground: Ground, body: Body, cells: Array, bends: Arra
     It pauses even in the middle of a line, since one may be millions of cells long.
     """
     ticks, is_fixed, weights, counts, sums = pulling
-    work = 0
+    work, margin = 0, MARGIN if body.radius > 0 else 0
     while counts[READ] < len(ticks):
         if work >= COLUMNS_PER_SLICE:
             return PAUSED
@@ -139,7 +140,7 @@ def pull(pulling: Pulling, ground: Ground, body: Body, cells: Array, bends: Arra
         is_clear, weight = bends[tick - 1] == bends[anchor], replaced
         if not is_clear and cells[anchor] != cells[tick]:
             line = _line_between(cells[anchor], cells[tick], ground.width)
-            first, last = counts[CHECKED] - MARGIN, line.run + MARGIN
+            first, last = counts[CHECKED] - margin, line.run + margin
             end = min(first + COLUMNS_PER_SLICE, last + 1)
             more, checked = _weigh(ground, body, line, first, end, replaced * ROUNDING - sums[OWN])
             work, weight, is_clear = work + checked, sums[OWN] + more, more < math.inf
