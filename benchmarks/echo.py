@@ -6,7 +6,7 @@ from flask import Flask, Response, jsonify, request
 from gridroute.runtime.machine import usable_cores, usable_memory
 from gridroute.runtime.settings import Settings
 from gridroute.web.server import Gunicorn, gunicorn_options
-from gridroute.web.sizing import sized
+from gridroute.web.service import sized
 
 app = Flask(__name__)
 

@@ -26,7 +26,7 @@ LISTS = {
 
 def finish_in_format_1(backend, job_id, reply_for):
     """Each chunk's whole reply is one part."""
-    while claim := backend.jobs.claim(job_id, owner=1):
+    while claim := backend.jobs.claim(job_id, worker=1):
         items = claim.job.items_of(claim.chunk)
         parts = {f"result:{claim.chunk}": encoding.pack(operations.encode(reply_for(items)))}
         backend.jobs.save(claim, PackedSlice(len(items), parts), ran=0)
@@ -81,7 +81,7 @@ def test_a_large_result_is_never_unpacked_whole(backend, kind, stored_as):
     if stored_as == "format 1":
         finish_in_format_1(backend, job_id, lambda _: reply)
     else:
-        backend.jobs.save(backend.jobs.claim(job_id, owner=1), results.pack_slice(kind, 0, reply), ran=0)
+        backend.jobs.save(backend.jobs.claim(job_id, worker=1), results.pack_slice(kind, 0, reply), ran=0)
     size = len(operations.encode(reply))
     tracemalloc.start()
     try:

@@ -90,10 +90,10 @@ def test_a_tall_matrix_differs_from_the_direct_reply_in_its_effort_alone(backend
 def test_a_slice_lasts_a_time_and_not_a_number_of_items(backend, settings, kind, fields):
     job_id = add_job(backend, kind, {"board": "..", **fields})
     runner = Runner(backend.jobs, settings, is_leaving=lambda: False)
-    runner.run_slice(backend.jobs.claim(job_id, owner=1), seconds=0)
+    runner.run_slice(backend.jobs.claim(job_id, worker=1), seconds=0)
     job = backend.jobs.get(job_id)
     assert (job.chunk_size, job.done, job.leases) == (6, 1, {})
-    runner.run_slice(backend.jobs.claim(job_id, owner=1), seconds=600)
+    runner.run_slice(backend.jobs.claim(job_id, worker=1), seconds=600)
     assert backend.jobs.get(job_id).state == "done"
 
 
@@ -139,7 +139,7 @@ def test_a_matrix_that_cannot_be_searched_backward_is_still_spread_over_workers(
 def test_a_slice_ends_between_groups_of_queries(backend, settings):
     queries = [{"start": room, "goal": goal} for goal in ROOMS[:3] for room in ROOMS[:300]]
     job_id = add_job(backend, "batch", {"board": MAZE, "queries": queries})
-    Runner(backend.jobs, settings, lambda: False).run_slice(backend.jobs.claim(job_id, owner=1), seconds=0)
+    Runner(backend.jobs, settings, lambda: False).run_slice(backend.jobs.claim(job_id, worker=1), seconds=0)
     assert backend.jobs.get(job_id).done == 300
 
 
@@ -166,7 +166,7 @@ def test_a_job_outlives_its_stored_board(backend, settings):
 
 def test_one_deadline_holds_for_all_the_chunks(backend, settings):
     job_id = add_job(backend, "batch", {"board": "..", "queries": [{}, {}], "timeout_ms": 600_000})
-    Runner(backend.jobs, settings, lambda: False).run(backend.jobs.claim(job_id, owner=1))
+    Runner(backend.jobs, settings, lambda: False).run(backend.jobs.claim(job_id, worker=1))
     assert 0 < backend.jobs.get(job_id).spent_seconds < 600
 
     def use_up_the_time(job, _):
@@ -221,17 +221,17 @@ def test_a_chunk_waits_its_turn_for_the_memory_that_requests_hold(backend, setti
     runner, request = Runner(backend.jobs, settings, lambda: False, pool), Share(pool)
     job_id = add_job(backend, "field", {"board": ["." * 1000] * 1000, "max_cost": 1})
     request.take(256 * MIB)
-    runner.run(backend.jobs.claim(job_id, owner=1))
+    runner.run(backend.jobs.claim(job_id, worker=1))
     assert (backend.jobs.get(job_id).state, backend.jobs.get(job_id).tries) == ("queued", {0: 0})
     request.close()
-    runner.run(backend.jobs.claim(job_id, owner=1))
+    runner.run(backend.jobs.claim(job_id, worker=1))
     assert (backend.jobs.get(job_id).state, pool.reserved_bytes()) == ("done", 0)
 
 
 @pytest.mark.parametrize(("stop_by", "state"), [("cancelling", "cancelled"), ("leaving", "queued")])
 def test_a_running_search_keeps_its_lease_until_it_is_stopped(backend, settings, stop_by, state):
     job_id, leaving = add_job(backend, **endless_job()), []
-    claim = backend.jobs.claim(job_id, owner=1)
+    claim = backend.jobs.claim(job_id, worker=1)
     with ThreadPoolExecutor(1) as pool:
         run = pool.submit(Runner(backend.jobs, settings, lambda: bool(leaving)).run, claim)
         try:

@@ -19,7 +19,7 @@ SMALL_JOB = {"kind": "solve", "request": {"board": [[0, 0, 0]] * 3, "preset": "r
 def work_on(backend, settings, job_id, seconds=math.inf):
     """Run a job to its end in this process, `seconds` at a time."""
     runner = Runner(backend.jobs, settings, is_leaving=lambda: False)
-    while claim := backend.jobs.claim(job_id, owner=1):
+    while claim := backend.jobs.claim(job_id, worker=1):
         runner.run(claim, seconds)
     return backend.jobs.store.get(job_id)
 

@@ -5,7 +5,7 @@ import pytest
 from gridroute.model.limits import MIB
 from gridroute.runtime.machine import usable_cores, usable_memory
 from gridroute.runtime.settings import Settings
-from gridroute.web.sizing import sized
+from gridroute.web.service import sized
 
 GIB = 1024 * MIB
 CONTAINERS = {

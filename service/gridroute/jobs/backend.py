@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from gridroute.jobs.celery_queue import CeleryQueue
 
 # Between looks at a job that a caller waits for. A short job is soon seen to end; a long one costs little.
-FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.01, 0.25
+FIRST_PAUSE_SECONDS, MAX_PAUSE_SECONDS = 0.01, 0.25
 
 
 class Queue(Protocol):
@@ -90,7 +90,7 @@ class Backend:
             if self._stopping.wait(min(pause, left)):
                 break
             on_pause()
-            pause = min(1.5 * pause, LONGEST_PAUSE_SECONDS)
+            pause = min(1.5 * pause, MAX_PAUSE_SECONDS)
         return job
 
     def job_counts(self) -> dict[str, int]:

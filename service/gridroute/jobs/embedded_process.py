@@ -38,18 +38,18 @@ class Presence:
     """
 
     def __init__(self, folder: Path) -> None:
-        self.owner = secrets.randbits(48)
+        self.worker = secrets.randbits(48)
         self._file = open_private(folder / PROCESSES_LOCK)
-        fcntl.lockf(self._file, fcntl.LOCK_EX, 1, self.owner)
+        fcntl.lockf(self._file, fcntl.LOCK_EX, 1, self.worker)
 
-    def is_alive(self, owner: int) -> bool:
-        if owner == self.owner:
+    def is_alive(self, worker: int) -> bool:
+        if worker == self.worker:
             return False  # it asks only between chunks, so a lease in its own name is left over
         try:
-            fcntl.lockf(self._file, fcntl.LOCK_SH | fcntl.LOCK_NB, 1, owner)
+            fcntl.lockf(self._file, fcntl.LOCK_SH | fcntl.LOCK_NB, 1, worker)
         except OSError:
             return True
-        fcntl.lockf(self._file, fcntl.LOCK_UN, 1, owner)
+        fcntl.lockf(self._file, fcntl.LOCK_UN, 1, worker)
         return False
 
 
@@ -60,7 +60,7 @@ def _next_claim(states: JobStates, presence: Presence) -> Claim | None:
         is_all_held = not job.free_chunks() and all(
             lease.until > now and presence.is_alive(lease.owner) for lease in job.leases.values()
         )
-        if not is_all_held and (claim := states.claim(job.job_id, presence.owner, presence.is_alive)):
+        if not is_all_held and (claim := states.claim(job.job_id, presence.worker, presence.is_alive)):
             return claim
     return None
 

@@ -1,6 +1,6 @@
 """A job's result: stored a slice at a time, and read back in pieces as the reply of the direct route.
 
-A slice is what one turn made of one chunk. Its text has a line for each item: a batch's result, a matrix's
+A slice is what one run made of one chunk. Its text has a line for each item: a batch's result, a matrix's
 row, or the whole reply of a solve or a field. The text is cut into blocks, wherever the lines end, so that a
 reader never holds more than one block. The parts of the slice that starts at item 40 are:
 

@@ -98,7 +98,7 @@ class Runner:
         while claim and self.run(claim, ends_at - monotonic()):
             if monotonic() >= ends_at or self._is_leaving():
                 return
-            claim = self._states.claim(claim.job.job_id, claim.owner)
+            claim = self._states.claim(claim.job.job_id, claim.worker)
 
     def run(self, claim: Claim, seconds: float = inf) -> bool:
         """Whether answers were stored. Otherwise the chunk is handed back, or the job has failed.
@@ -131,8 +131,8 @@ class Runner:
         self._keep_caches(0)
         return_free_memory()
 
-    def _keep_caches(self, most_bytes: int) -> None:
-        self._memory.gauges.set(Gauge.CACHED_BYTES, caches.trim(most_bytes))
+    def _keep_caches(self, max_bytes: int) -> None:
+        self._memory.gauges.set(Gauge.CACHED_BYTES, caches.trim(max_bytes))
 
     def _answer_and_save(self, claim: Claim, seconds: float, heartbeat: _Heartbeat) -> None:
         def on_pause() -> None:

@@ -36,7 +36,7 @@ class Claim(NamedTuple):
 
     job: Job
     chunk: int
-    owner: int
+    worker: int
 
     @property
     def first(self) -> int:
@@ -75,7 +75,7 @@ def _is_wanted(job: Job, claim: Claim) -> bool:
 
 
 def _is_taken_over(job: Job, claim: Claim) -> bool:
-    return claim.chunk in job.leases and job.leases[claim.chunk].owner != claim.owner
+    return claim.chunk in job.leases and job.leases[claim.chunk].owner != claim.worker
 
 
 def _stored_key(key: str, owner: str) -> str:
@@ -163,7 +163,7 @@ class JobStates:
     # What workers do.
 
     def open_jobs(self) -> Iterator[Job]:
-        """In the order of their turns: those that never had one, then those that have waited longest."""
+        """In the order to run them: those that never ran, then those that have waited longest."""
         new = set()
         for job in self._readable(self.store.ids(["queued"])):
             if job.started_at is None:
@@ -190,7 +190,7 @@ class JobStates:
                 _warn_once(job_id, error.detail)
 
     def claim(
-        self, job_id: str, owner: int, is_alive: Callable[[int], bool] = lambda _: True
+        self, job_id: str, worker: int, is_alive: Callable[[int], bool] = lambda _: True
     ) -> Claim | None:
         """Take the first chunk that is neither finished nor held by another worker."""
         claimed: int | None = None
@@ -210,11 +210,11 @@ class JobStates:
             if job.started_at is None:
                 job.started_at = now
             claimed, job.state, job.tries[free] = free, "running", tries + 1
-            job.leases[free] = Lease(owner, now + self._settings.job_lease_seconds)
+            job.leases[free] = Lease(worker, now + self._settings.job_lease_seconds)
             return Writes()
 
         job = self.store.change(job_id, decide)
-        return None if job is None or claimed is None else Claim(job, claimed, owner)
+        return None if job is None or claimed is None else Claim(job, claimed, worker)
 
     def renew(self, claim: Claim, ran: float) -> bool:
         """Whether to go on. Here and below, `ran` is the seconds of searching since the last report."""
@@ -224,7 +224,7 @@ class JobStates:
                 return None
             _add_time(job, now, ran)
             job.state = "running"
-            job.leases[claim.chunk] = Lease(claim.owner, now + self._settings.job_lease_seconds)
+            job.leases[claim.chunk] = Lease(claim.worker, now + self._settings.job_lease_seconds)
             return Writes()
 
         job = self.store.change(claim.job.job_id, decide)

@@ -57,7 +57,7 @@ class Settings:
     job_keep_seconds: int = 24 * 3600
     job_lease_seconds: int = 15
     job_tries: int = 3
-    # None stands for a default that follows the machine: see web/sizing.py.
+    # None stands for a default that follows the machine: see web/service.py.
     workers: int | None = None
     max_searches: int | None = None
     memory_budget_bytes: int | None = None

@@ -24,7 +24,7 @@ RECORD_BYTES = 512  # what a record counts for, so that the limit on bytes also 
 class Lease:
     """A worker's hold on a chunk, which it renews for as long as it runs it."""
 
-    owner: int
+    owner: int  # the worker, not the job's owner: stored records have it under this name
     until: float
 
 

@@ -15,7 +15,7 @@ from gridroute.store.refusals import OutageError
 PREFIX = "gridroute:"
 QUICK_SECONDS = 1.5
 BULK_SECONDS = 60
-MOST_CONNECTIONS = 10_000  # more than a process has threads
+MAX_CONNECTIONS = 10_000  # more than a process has threads
 
 _PROBE = "redis.call('SET', KEYS[1], '') return redis.call('DEL', KEYS[1])"
 
@@ -26,7 +26,7 @@ def _client(url: str, timeout: float) -> redis.Redis:
         socket_connect_timeout=QUICK_SECONDS,
         socket_timeout=timeout,
         retry=Retry(NoBackoff(), 0),
-        max_connections=MOST_CONNECTIONS,
+        max_connections=MAX_CONNECTIONS,
     )
     try:
         pool.connection_class(**pool.connection_kwargs)  # connects to nothing, but checks the URL's options

@@ -13,7 +13,7 @@ class OutageError(GridrouteError):
 
 
 class UnreadableError(GridrouteError):
-    """One stored board or job is damaged or too new. Waiting does not mend it."""
+    """One stored board or job is damaged or too new. Waiting does not fix it."""
 
 
 class DamagedError(UnreadableError):

@@ -127,7 +127,7 @@ class Database:
         """
         try:
             with (
-                self._turn_to_write(),
+                self._writer_lock(),
                 self._connection() as connection,
                 _locked(self.folder / WRITE_LOCK),
                 connection,
@@ -150,7 +150,7 @@ class Database:
                 self._idle.pop().close()
 
     @contextmanager
-    def _turn_to_write(self) -> Iterator[None]:
+    def _writer_lock(self) -> Iterator[None]:
         """This process's writers queue here, where they keep no connection from its readers."""
         if not self._writer.acquire(timeout=BUSY_SECONDS):
             raise OSError(EBUSY, "too many writes are waiting")

@@ -39,11 +39,9 @@ class _Parser(FlaskParser):
         raise invalid_request(ValidationError(messages)) from None
 
 
-def described(meanings: Mapping[str, str]) -> dict[str, Any]:
+def described(descriptions: Mapping[str, str]) -> dict[str, Any]:
     """Reply headers for the spec, from what each means."""
-    return {
-        name: {"description": meaning, "schema": {"type": "string"}} for name, meaning in meanings.items()
-    }
+    return {name: {"description": text, "schema": {"type": "string"}} for name, text in descriptions.items()}
 
 
 def path_parameter(name: str, description: str) -> list[dict[str, Any]]:

@@ -16,7 +16,7 @@ from gridroute.web.service import current_service
 from gridroute.web.ticket import Ticket
 
 WARNINGS_HEADER = "Gridroute-Warnings"  # for a reply that is not JSON
-LEAST_COMPRESSED_BYTES = 8 * 1024
+MIN_COMPRESSED_BYTES = 8 * 1024
 COMPRESSED_TYPES = ("application/json", "application/yaml", "image/svg+xml", "application/octet-stream")
 GZIP_LEVEL = 1  # on replies, the default level takes several times as long to save a few percent more
 STREAM_BYTES = 2 << 20  # what a streamed reply holds at a time
@@ -56,7 +56,7 @@ def _replace_body(response: Response, wrap: Callable[[Iterable[bytes]], Iterator
 
 def compress(response: Response) -> Response:
     size = response.content_length
-    if size is not None and size < LEAST_COMPRESSED_BYTES:
+    if size is not None and size < MIN_COMPRESSED_BYTES:
         return response
     if response.mimetype not in COMPRESSED_TYPES or response.direct_passthrough or response.content_encoding:
         return response

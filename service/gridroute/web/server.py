@@ -4,24 +4,34 @@ import gc
 import logging
 import os
 import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from threading import Timer
 from typing import Any
 from wsgiref.types import WSGIApplication
 
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
+from gridroute.model.limits import MIB
 from gridroute.runtime.logs import configure_logging
+from gridroute.runtime.machine import usable_cores, usable_memory
 from gridroute.runtime.server_folder import server_folder
 from gridroute.runtime.settings import Settings
 from gridroute.web.admission import most_requests
 from gridroute.web.app import start_app
-from gridroute.web.compiling import second_compiler
 from gridroute.web.worker import Worker
 
 DEFAULT_WAITERS = 256
 SPARE_THREADS = 64  # for health checks and refusals
 SHUTDOWN_MARGIN_SECONDS = 5
+WARM_START_SECONDS = 3  # a start that takes longer is compiling
+SECOND_COMPILER_MEMORY = 1536 * MIB
+# -P keeps the current folder off the import path.
+_WARM_UP_COMMAND = [sys.executable, "-P", "-c", "from gridroute.operations import warm_up; warm_up()"]
 
 
 class Gunicorn(BaseApplication):  # type: ignore[misc]
@@ -64,6 +74,31 @@ def gunicorn_options(settings: Settings, host: str, port: int) -> dict[str, Any]
         "logger_class": _JsonLogger,
         "proc_name": "gridroute",
     }
+
+
+@contextmanager
+def second_compiler() -> Iterator[None]:
+    """A second process for a cold start. The two compile different kernels, and load each other's."""
+    started: list[subprocess.Popen[bytes]] = []
+
+    def start() -> None:
+        with suppress(OSError):  # this process can do it all
+            started.append(
+                subprocess.Popen(_WARM_UP_COMMAND, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+            )
+
+    timer = Timer(WARM_START_SECONDS, start)
+    if usable_cores() > 1 and usable_memory() >= SECOND_COMPILER_MEMORY:
+        timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        if timer.is_alive():
+            timer.join()
+        for process in started:
+            process.kill()
+            process.wait()
 
 
 def serve(settings: Settings, host: str, port: int, workers: int | None = None) -> None:
