@@ -5,10 +5,15 @@ WORKDIR /source
 COPY pyproject.toml constraints.txt README.md LICENSE ./
 COPY service service
 RUN python3 -m venv /opt/gridroute \
-    && /opt/gridroute/bin/pip install --no-cache-dir -c constraints.txt '.[redis]' \
+    && /opt/gridroute/bin/pip install --no-cache-dir -c constraints.txt '.[gis,redis]' \
     && /opt/gridroute/bin/pip uninstall --yes pip
 
 FROM ${BASE}
+# rasterio's wheel links to the system's expat, which the slim image lacks.
+# hadolint ignore=DL3008
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends libexpat1 \
+    && rm -rf /var/lib/apt/lists/*
 RUN useradd --uid 10001 --user-group --no-create-home --home-dir /data --shell /usr/sbin/nologin gridroute \
     && install -d -o gridroute -g gridroute /data /var/cache/gridroute
 COPY --from=build /opt/gridroute /opt/gridroute

@@ -25,10 +25,10 @@ test-thorough: .venv/.dev
 test-floors:
 	$(PYTHON) -m venv --clear $(FLOORS)
 	$(PYTHON) tools/floors.py > $(FLOORS)/floors.txt
-	$(FLOORS)/bin/pip install --quiet --disable-pip-version-check -c $(FLOORS)/floors.txt -e '.[redis]' \
-		$$(grep -E '^(httpx|jsonschema_rs|pytest)==' constraints.txt)
+	$(FLOORS)/bin/pip install --quiet --disable-pip-version-check -c $(FLOORS)/floors.txt -e '.[gis,redis]' \
+		$$(grep -E '^(httpx|imagecodecs|jsonschema_rs|pytest|tifffile)==' constraints.txt)
 	GRIDROUTE_CACHE_DIR=$(CURDIR)/$(FLOORS)/cache $(FLOORS)/bin/pytest tests/compatibility tests/cli \
-		tests/web/test_access.py tests/web/test_observability.py tests/web/test_own_gunicorn.py
+		tests/formats/test_rasters.py tests/web/test_access.py tests/web/test_observability.py tests/web/test_own_gunicorn.py
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -68,7 +68,7 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/.run: pyproject.toml constraints.txt | $(BIN)/pip
-	$(INSTALL) -e .
+	$(INSTALL) -e '.[gis]'
 	touch $@
 
 # One stamp per extra of pyproject.toml.

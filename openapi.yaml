@@ -105,23 +105,9 @@ paths:
         required: false
       - in: query
         name: unknown
-        description: 'ros: what an unknown cell is. Default solid.'
+        description: 'ros, image: what an unknown cell is. Default solid.'
         schema:
           $ref: '#/components/schemas/CellKind'
-        required: false
-      - in: query
-        name: unknown_grey
-        description: 'ros: a grey that is always unknown, usually 205.'
-        schema:
-          type: integer
-          minimum: 0
-          maximum: 255
-        required: false
-      - in: query
-        name: grades
-        description: 'ros: middle greys are weights in scale and raw. Default true.'
-        schema:
-          type: boolean
         required: false
       - in: query
         name: layer

@@ -1,5 +1,6 @@
 """Run inside the image by `make image`: start the server as the image's user, and call it."""
 
+import importlib
 import json
 import os
 import socket
@@ -29,6 +30,7 @@ def wait_until_ready(server: subprocess.Popen[bytes], port: int) -> None:
 
 def main() -> None:
     assert os.getuid() != 0, "the image runs as root"
+    importlib.import_module("rasterio")  # it needs libraries of the system's
     with socket.create_server(("127.0.0.1", 0)) as probe:  # buildah shares the host's ports
         port = probe.getsockname()[1]
     started = time.monotonic()

@@ -5,7 +5,8 @@ import tomllib
 from pathlib import Path
 
 project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())["project"]
-for requirement in (*project["dependencies"], *project["optional-dependencies"]["redis"]):
+extras = project["optional-dependencies"]
+for requirement in (*project["dependencies"], *extras["gis"], *extras["redis"]):
     floor = re.match(r"([\w.-]+)>=([\w.]+)", requirement)
     assert floor, f"{requirement} names no lowest version"
     print(f"{floor[1]}=={floor[2]}")

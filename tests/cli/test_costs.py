@@ -74,11 +74,45 @@ def test_a_matrix_takes_its_points_from_flags_or_files(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text", ['"row";"col"\n"0";"0"\n"1";"1"\n;', "0\t0\n1\t1", "0.0e+00 0.0e+00\n1.0 1.0\n"]
+    "text",
+    [
+        '"row";"col"\n"0";"0"\n"1";"1"\n;',
+        "0\t0\n1\t1",
+        "0.0e+00 0.0e+00\n1.0 1.0\n",
+        "(0, 0),\n(1, 1)",
+        "# row col\n0 0\n1 1",
+        'name,col,row,note\n"Dock, north",0,0,"two\nlines"\nBay 2,1,1',
+        ",row,col\n7,0,0\n8,1,1",
+        "Stops on floor 2,,\n,,\nID,Row,Column\n5,0,0\n6,1,1",
+        "Stops on floor 2\n0,0\n1,1",
+    ],
 )
-def test_points_are_read_as_spreadsheets_and_numpy_save_them(tmp_path, text):
-    (tmp_path / "stops.csv").write_text(text)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_points_are_read_as_spreadsheets_and_numpy_save_them(tmp_path, text, encoding):
+    (tmp_path / "stops.csv").write_text(text, encoding)
     assert output("matrix --sources stops.csv") == "0,2\n2,0\n"
+
+
+@pytest.mark.parametrize("text", ["col,name,row\n0,a,1", "Y (m);X (m)\n0,2;0,3"])
+def test_the_columns_of_points_are_found_by_their_names(tmp_path, text):
+    (tmp_path / "stops.csv").write_text(text)
+    assert output("matrix --sources stops.csv --target 1,0 --resolution 0.5") == "0\n"
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b"across,down\n0,1", "line 1"),
+        (b"7,0,1", "need a header"),
+        (b"x,y\n0,2,0,3", "line 2"),
+        (b"row,col\n0,0\n0.5,1", "line 3"),
+        (b'row,col\n"1,000",0', "thousands"),
+        (b"name,row,col\nCaf\xe9,0,0", "UTF-8"),
+    ],
+)
+def test_a_doubtful_file_of_points_is_refused(tmp_path, data, words):
+    (tmp_path / "stops.csv").write_bytes(data)
+    assert words in run("matrix --sources stops.csv --resolution 0.5").stderr
 
 
 def test_a_blocked_source_gets_a_warning():

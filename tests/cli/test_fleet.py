@@ -38,6 +38,7 @@ def test_agents_come_from_flags_or_from_a_scenario(arguments):
         "\ufeff" + SCENARIO.replace("\n", "\r\n\r\n"),
         SCENARIO.replace("\t", "  ").removeprefix("version 1\n"),
         SCENARIO.replace("\t", ","),
+        SCENARIO.replace("5\t2", "0\t0"),
         SCENARIO.replace("1.0", "1,0").replace("bay.txt", r"C:\my maps\bay.txt"),
         SCENARIO.replace("1.0", "1,0").replace("\t", ";"),
         SCENARIO.replace("version 1", "version 1,,,,,,,,").replace("\t", ",") + ",,,,,,,,\n",

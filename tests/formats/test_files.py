@@ -1,5 +1,6 @@
 """What holds for every format: telling it, its options, round trips and damage."""
 
+import gzip
 import json
 import random
 from contextlib import suppress
@@ -121,10 +122,8 @@ def test_the_cell_limit_holds_on_both_sides(format):
         ("legend", {"o": "open", "x": "wall"}, "drawing table json judge ascii-grid geotiff npy movingai"),
         ("threshold", 0, "image"),
         ("invert", False, "image"),
-        ("unknown", "solid", "ros"),
+        ("unknown", "solid", "ros image"),
         ("transparent", "open", "image"),
-        ("grades", False, "ros"),
-        ("unknown_grey", 205, "ros"),
         ("shapes", True, "tiled"),
         ("layer", "Ground", "tiled"),
         ("property", "collides", "tiled"),
@@ -155,7 +154,15 @@ def test_a_file_of_another_format_than_the_one_set_is_never_misread(format):
     [
         (b"", "empty"),
         (b"PK\x03\x04", "CSV"),
-        (b"\x1f\x8b\x08", "gzip"),
+        (b"BZh91AY", "Unpack"),
+        (b'{"__header__": {"app": "LDtk"}, "levels": []}', "Super Simple Export"),
+        (b'{"identifier": "Level_0", "layerInstances": []}', "LDtk"),
+        (b'{"ogmoVersion": "3.4.0", "layers": []}', "Ogmo"),
+        (b'{"type": "FeatureCollection", "features": []}', "gdal_rasterize"),
+        (b'<VRTDataset rasterXSize="3">', "gdal_translate"),
+        (b"[gd_scene load_steps=2 format=3]", "Godot"),
+        (b"agents:\n- goal: [0, 1]\nmap:\n  dimensions: [2, 2]", "MAPF"),
+        (b"name: yard\nsize: 4\n", "YAML"),
         (b"GIF89a", "PNG"),
         (b"..\n.\xb7", "UTF-8"),
         (b"\x07\x01\x02\x03\0\0", "binary"),
@@ -199,10 +206,9 @@ def test_an_empty_file_among_others_is_named(position):
 
 
 @pytest.mark.parametrize(("format", "write"), WRITERS)
-def test_a_board_with_no_open_cell_is_warned_of_once(format, write):
-    reading = read(*write([[1, 1, 1], [1, 1, 1]]), format=format)
-    assert maps.codes(reading) == ["no-open-cell"]
-    assert maps.codes(read(*write(WALLS))) == []
+def test_a_clean_file_has_no_warning_and_may_be_gzipped(format, write):
+    files = [gzip.compress(file.encode() if isinstance(file, str) else file) for file in write(WALLS)]
+    assert (drawn(read(*files).board), maps.codes(read(*files))) == ([".#.", "..#"], [])
 
 
 def test_files_that_do_not_belong_together_are_refused():

@@ -1,7 +1,9 @@
-"""The reference files: one for each way in which a real file was misread, uploaded and solved over HTTP."""
+"""The reference files: one for each way in which a real file was misread. A warning earns no credit."""
 
 import io
 import json
+
+import pytest
 
 from tests.support.needs import shared
 
@@ -19,15 +21,14 @@ def outcome_of(client, folder, case):
 
 
 def is_right(outcome, right):
-    if "warns" in right:
-        return any(right["warns"] in warning["detail"] for warning in outcome.get("warnings", ()))
     if "names" in right:
         return outcome.get("code") == right["code"] and right["names"] in outcome["detail"]
-    return right.items() <= outcome.items()
+    return "warns" not in right and {name: outcome.get(name, ...) for name in right} == pytest.approx(right)
 
 
-def test_each_is_read_rightly_or_refused_or_warned_of(client):
-    paths, wrong = sorted(shared("cases/files").glob("*/case.json")), {}
+@pytest.mark.parametrize("cases", ["cases/files", "cases/next/files"])
+def test_each_is_read_rightly_or_refused(client, cases):
+    paths, wrong = sorted(shared(cases).glob("*/case.json")), {}
     for path in paths:
         case = json.loads(path.read_text())
         outcome = outcome_of(client, path.parent, case)

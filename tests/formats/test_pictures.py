@@ -100,7 +100,9 @@ def test_a_png_with_fewer_rows_than_it_declares_is_refused():
         ({}, {}, "#@."),
         ({}, {"unknown": "open"}, "#.."),
         ({}, {"unknown": "wall"}, "##."),
-        ({"free_thresh": 0.1961}, {}, "#.."),
+        ({"free_thresh": 0.25}, {}, "#@."),
+        ({"free_thresh": 0.25}, {"unknown": "open"}, "#.."),
+        ({"free_thresh": 0.1, "occupied_thresh": 0.15}, {}, "#@."),
         ({"free_thresh": "2e-1", "mode": "scale"}, {}, "#.."),
         ({"negate": 1}, {}, ".##"),
         ({"negate": "true"}, {}, ".##"),
@@ -115,11 +117,17 @@ def test_a_grey_exactly_on_a_threshold_is_known():
     assert row_of(ros_yaml(free_thresh=0.2, occupied_thresh=0.6), picture([[204, 203, 103, 102]])) == ".@@#"
 
 
-def test_in_raw_mode_without_grades_the_grey_is_the_occupancy_in_percent():
-    assert (
-        row_of(ros_yaml(mode="raw"), picture([[0, 19, 20, 64, 65, 100, 101, 255]]), grades=False)
-        == "..@@##@@"
-    )
+def test_in_a_negated_map_the_unmapped_grey_is_negated_too():
+    assert row_of(ros_yaml(negate=1, free_thresh=0.25), picture([[255, 50, 1]])) == "#@."
+
+
+def test_a_robots_picture_alone_has_unknown_cells():
+    assert [row_of(ROS_PICTURE, **each) for each in ({}, {"threshold": 9}, {"unknown": "open"})] == [
+        "#@.",
+        "#@.",
+        "#..",
+    ]
+    assert row_of(picture([[0, 205, 254, 200]])) == "#..."
 
 
 @pytest.mark.parametrize("mode", ["trinary", "scale"])
@@ -150,6 +158,9 @@ def test_a_path_that_the_yaml_names_is_never_opened(tmp_path):
         (ros_yaml(resolution="0,05"), "'0,05'"),
         (ros_yaml(origin=[1, 2]), "[x, y, yaw]"),
         (ros_yaml(free_thresh=0.9), "the lower"),
+        (ros_yaml(negate=None, Negat=1), "'Negat' must be spelled negate"),
+        (ros_yaml(mdoe="scale"), "spelled mode"),
+        (ros_yaml(free_thresh=None, free_threshold=0.2), "spelled free_thresh"),
         (ros_yaml(negate=2), "0 or 1"),
         (ros_yaml(mode="binary"), "trinary"),
         (ros_yaml() + "negate: 1\n", "only once"),
@@ -168,42 +179,39 @@ def test_a_chain_of_yaml_aliases_is_not_expanded():
     assert row_of(ros_yaml() + "k0: &k0 {a: 1}\n" + chain, ROS_PICTURE) == "#@."
 
 
-def warning_of(*files, **options):
-    (warning,) = read(*files, **options).warnings
-    return warning
-
-
 BLACK, WHITE, CLEAR = (0, 0, 0, 255), (255, 255, 255, 255), (0, 0, 0, 0)
 
 
 @pytest.mark.parametrize(
-    ("pixels", "code", "options", "row"),
+    ("pixels", "options", "row"),
     [
-        ([CLEAR, BLACK, CLEAR], "no-open-cell", {"transparent": "open"}, ".#."),
-        ([CLEAR, BLACK, CLEAR, WHITE], "mostly-transparent", {"transparent": "open"}, ".#.."),
-        ([WHITE, CLEAR, WHITE], "no-wall", {"transparent": "wall"}, ".#."),
-        (np.array([1, 0, 1], np.uint8), "no-open-cell", {"threshold": 1}, ".#."),
-        ([250, 150, 250], "no-wall", {"threshold": 200}, ".#."),
-        ([(0, 0, 255, 255), BLACK, WHITE], "colour-as-wall", {"threshold": 29}, ".#."),
-        ([254, 205, 0], "unmapped-as-open", {"threshold": 206}, ".##"),
+        ([CLEAR, BLACK, CLEAR], {"transparent": "open"}, ".#."),
+        ([CLEAR, BLACK, CLEAR, WHITE], {"transparent": "open"}, ".#.."),
+        ([WHITE, CLEAR, WHITE], {"transparent": "wall"}, ".#."),
+        (np.array([1, 0, 1], np.uint8), {"threshold": 1}, ".#."),
+        ([250, 150, 250], {"threshold": 200}, ".#."),
+        ([(0, 0, 255, 255), BLACK, WHITE], {"threshold": 29}, ".#."),
+        ([(0, 0, 255, 255), BLACK, WHITE], {"threshold": 128}, "##."),
     ],
 )
-def test_a_doubtful_picture_is_warned_of_with_the_option_that_mends_it(pixels, code, options, row):
+def test_a_doubtful_picture_is_refused_with_the_option_that_settles_it(pixels, options, row):
     data = picture([pixels])
-    warning = warning_of(data)
-    assert warning.code == code
-    assert all(f"`{name}={value}`" in warning.detail for name, value in options.items())
-    assert (row_of(data, **options), codes(read(data, **options))) == (row, [])
+    assert all(f"`{name}={value}`" in refusal(read, data).detail for name, value in options.items())
+    assert row_of(data, **options) == row
+
+
+def test_a_bare_floor_is_a_board():
+    assert row_of(picture([[255, 250]])) == ".."
 
 
 @pytest.mark.parametrize("mode", ["RGB", "P"])
 def test_dull_colours_as_walls_and_bright_ones_as_floor_are_no_surprise(mode):
-    assert codes(read(picture([[(51, 51, 102), (255, 255, 0), (255, 255, 255)]], mode=mode))) == []
+    assert row_of(picture([[(51, 51, 102), (255, 255, 0), (255, 255, 255)]], mode=mode)) == "#.."
 
 
-def test_frames_after_the_first_are_warned_of():
+def test_several_frames_are_refused():
     data = picture(GREYS, save_all=True, append_images=[Image.new("L", (4, 1))])
-    assert warning_of(data).code == "part-not-read"
+    assert "frames" in refusal(read, data).detail
 
 
 def test_a_tiff_that_is_a_picture_is_refused_with_advice():
@@ -211,44 +219,33 @@ def test_a_tiff_that_is_a_picture_is_refused_with_advice():
 
 
 @pytest.mark.parametrize(
-    ("entries", "greys", "row", "weights", "old_row"),
+    ("entries", "greys", "row", "weights"),
     [
         (
             {"mode": "scale", "free_thresh": 0.2, "occupied_thresh": 0.6},
             [204, 153, 102],
             "..#",
             [1, 5.5, 1],
-            ".@#",
         ),
         (
             {"mode": "scale", "free_thresh": 0, "occupied_thresh": 1, "negate": 1},
             [51, 255],
             ".#",
             [2.8, 1],
-            "@#",
         ),
-        ({"mode": "raw"}, [0, 10, 50, 99, 100, 101], "....#@", [1, 1.9, 5.5, 9.91, 1, 1], "..@##@"),
+        ({"mode": "raw"}, [0, 10, 50, 99, 100, 101], "....#@", [1, 1.9, 5.5, 9.91, 1, 1]),
     ],
 )
-def test_a_graded_cell_is_open_and_weighs_up_to_10(entries, greys, row, weights, old_row):
+def test_a_graded_cell_is_open_and_weighs_up_to_10(entries, greys, row, weights):
     files = ros_yaml(**entries), picture([greys])
     reading = read(*files)
-    assert (drawn(reading.board), codes(reading)) == ([row], ["graded-cells"])
+    assert (drawn(reading.board), codes(reading)) == ([row], [])
     assert reading.board.weights[0].tolist() == pytest.approx(weights)
-    assert row_of(*files, grades=False) == old_row
-    assert codes(read(*files, grades=True)) == []
 
 
 def test_a_map_in_scale_mode_with_no_middle_grey_has_no_weights_and_no_warning():
     reading = read(ros_yaml(mode="scale"), picture([[[254, 255], [0, 255], [128, 0]]]))
     assert (drawn(reading.board), reading.board.weights, reading.warnings) == ([".#@"], None, ())
-
-
-@pytest.mark.parametrize("entries", [{"free_thresh": 0.25}, {"mode": "scale"}])
-def test_unmapped_grey_that_reads_as_open_is_warned_of_and_can_be_made_unknown(entries):
-    files = ros_yaml(**entries), ROS_PICTURE
-    assert "unmapped-as-open" in codes(read(*files))
-    assert (row_of(*files, unknown_grey=205), codes(read(*files, unknown_grey=205))) == ("#@.", [])
 
 
 @pytest.mark.parametrize(
@@ -267,10 +264,6 @@ def test_a_yaml_as_other_programs_write_it_is_read(text):
         (0.05, (-1, 2, 0)),
         [],
     )
-
-
-def test_what_a_yaml_says_in_vain_is_warned_of():
-    assert warning_of(ros_yaml(negate=None, Negat=1), ROS_PICTURE).code == "part-not-read"
 
 
 def test_a_ros_maps_picture_is_never_turned():

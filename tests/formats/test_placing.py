@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from gridroute import Board, GridrouteError, GridrouteWarning, operations
+from gridroute import Board, GridrouteError, operations
 from gridroute.model import coarsening
 from gridroute.model.board import Board as Model
 from gridroute.model.cells import OPEN, SOLID
@@ -130,11 +130,6 @@ def test_coarsening_keeps_the_origin_and_moves_the_marks():
 
 def coarse(text, factor=2):
     return Board.open(io.BytesIO(text.encode()), legend=LEGEND, coarsen=factor)
-
-
-def test_coarsening_warns_if_nothing_stays_open():
-    with pytest.warns(GridrouteWarning, match="smaller `coarsen`"):
-        coarse(TEXT, 4)
 
 
 def test_a_thin_river_is_still_in_the_way():

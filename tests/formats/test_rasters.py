@@ -1,13 +1,20 @@
 """ESRI ASCII grids, GeoTIFFs and NumPy files."""
 
+import gzip
 import io
+import math
+import socket
 import struct
+import sys
 
 import numpy as np
 import pytest
+import rasterio
 import tifffile
 
+from gridroute import Board
 from gridroute.formats import ascii_grid as ascii_reader
+from gridroute.model.limits import Limits
 from tests.support.maps import ascii_grid, codes, drawn, geotiff, inline, npy, picture, read, refusal
 
 COSTS = [[2, 5, 3], [4, -1, 7]]
@@ -15,7 +22,7 @@ PLACE = (10, (100, 200, 0))
 
 
 def costs(*files, **options):
-    return read(*files, cell_values="weights", **options)
+    return read(*files, cell_values="weights", **{"legend": {"-1": "wall"}} | options)
 
 
 @pytest.mark.parametrize(
@@ -35,7 +42,10 @@ def test_an_ascii_grid_takes_its_shape_and_place_from_its_header(text, run_chara
     monkeypatch.setattr(ascii_reader, "RUN_CHARACTERS", run_characters)
     reading = costs(text)
     assert (reading.format, codes(reading)) == ("ascii-grid", [])
-    for board in (reading.board, inline(text, "weights"), inline(text.splitlines(), "weights")):
+    for board in (
+        reading.board,
+        *(inline(each, "weights", {"-1": "wall"}) for each in (text, text.splitlines())),
+    ):
         assert (drawn(board), board.placement) == (["...", ".#."], PLACE)
         assert board.weights.tolist() == [[2, 5, 3], [4, 1, 7]]
 
@@ -50,20 +60,38 @@ def test_an_ascii_grid_takes_its_shape_and_place_from_its_header(text, run_chara
         ("nan", "-nan"),
         (None, "NaN"),
         ("NA", "NA"),
+        ("9999.8999999999996362", "9999.900390625"),
+        ("-0.100000001490116", "-0.1"),
+        ("1e+20", "1.0000000200408773e+20"),
+        ("-inf", "-inf"),
+        ("-1.#IND", "-1.#IND"),
         ("3.40282e+38", "3.4028234663852886e+38"),
     ],
 )
 def test_an_ascii_grids_no_data_is_solid(declared, cell):
-    assert drawn(costs(ascii_grid([[3, cell, -2]], NODATA_value=declared)).board) == [".@#"]
+    assert drawn(costs(ascii_grid([[3, cell, -1]], NODATA_value=declared)).board) == [".@#"]
 
 
 def test_the_legend_comes_before_no_data():
     assert drawn(costs(ascii_grid([[3, -9999]]), legend={"-9999": "wall"}).board) == [".#"]
 
 
-def test_no_data_that_closes_every_cell_is_named_as_the_cause():
-    (warning,) = read(ascii_grid([[0, 1]], NODATA_value=0)).warnings
-    assert (warning.code, "no-data" in warning.detail) == ("no-open-cell", True)
+def test_the_legend_names_a_rounded_no_data_value_as_the_header_does():
+    text = ascii_grid([[9999.900390625, 9999.91]], NODATA_value=9999.9)
+    assert drawn(costs(text, legend={"9999.9": "wall"}).board) == ["#."]
+
+
+def test_a_raster_with_no_open_cell_waits_to_be_told_what_its_numbers_mean():
+    text = ascii_grid([[0, 1]], NODATA_value=0)
+    assert "cell_values=walkable" in refusal(read, text).detail
+    assert drawn(read(text, cell_values="walkable").board) == ["@."]
+    assert drawn(read(text, cell_values="walls").board) == ["@#"]
+
+
+@pytest.mark.parametrize("data", [ascii_grid([[2, -0.5]]), geotiff(np.array([[2, -0.5]]))], ids=range(2))
+def test_a_negative_number_is_a_wall_only_if_the_legend_says_so(data):
+    assert "column 1: -0.5 is negative" in refusal(costs, data).detail
+    assert drawn(costs(data, legend={"-0.5": "wall"}).board) == [".#"]
 
 
 @pytest.mark.parametrize(
@@ -103,20 +131,139 @@ def test_a_geotiff_is_placed_by_its_bottom_left_corner(data):
     assert (reading.format, reading.board.placement, codes(reading)) == ("geotiff", PLACE, [])
 
 
+def in_system(code, **options):
+    return geotiff(np.array(COSTS), keys=[(1024, 1), (3072, code)], **options)
+
+
 @pytest.mark.parametrize(
-    "data",
+    ("data", "code", "words"),
     [
-        ascii_grid(COSTS, cellsize=None, dx=10, dy=20),
-        ascii_grid(COSTS, yllcorner=None),
-        geotiff(np.array(COSTS), scale=(10, 20)),
-        transformed(10, 1, 0, 100, 1, -10, 0, 220),
-        transformed(10, 0, 0, 100, 0, 10, 0, 200),
+        (ascii_grid(COSTS, cellsize=None, dx=10, dy=10.06), "invalid-request", "10 wide and 10.06 high"),
+        (geotiff(np.array(COSTS), scale=(10, 20)), "invalid-request", "20 high"),
+        (geotiff(np.array(COSTS), keys=[(1024, 2)]), "invalid-request", "degrees"),
+        (geotiff(np.array(COSTS), keys=[(1024, 2), (2048, 4326)]), "invalid-request", "degrees"),
+        (in_system(3857, tie=(0, 0, 0, 8.4e6)), "invalid-request", "on the ground"),
+        (transformed(10, 0.5, 0, 100, 0, -10, 0, 220), "invalid-request", "sheared"),
+        (transformed(10, 0, 0, 100, 0, 10, 0, 200), "invalid-board", "south to north"),
+        (ascii_grid(COSTS, yllcorner=None), "invalid-board", "missing"),
     ],
-    ids=range(5),
+    ids=range(8),
 )
-def test_a_raster_that_is_not_square_and_upright_has_no_placement(data):
-    reading = costs(data)
-    assert (reading.board.placement, codes(reading)) == (None, ["no-placement"])
+def test_a_raster_whose_cells_are_no_squares_on_the_ground_waits_for_a_resolution(data, code, words):
+    assert words in refusal(costs, data, code=code).detail
+    board = costs(data, resolution=2.0).board
+    assert (board.placement, board.crs) == ((2, (0, 0, 0)), None)
+
+
+def test_cells_that_are_nearly_square_are_square():
+    placement = costs(ascii_grid(COSTS, cellsize=None, dx=10, dy=10.04)).board.placement
+    assert placement == (pytest.approx(10.016), (100, 200, 0))
+
+
+def test_a_turned_raster_has_a_yaw():
+    placement = costs(transformed(6, 8, 0, 100, 8, -6, 0, 220)).board.placement
+    assert placement == (10, pytest.approx((116, 208, math.atan2(8, 6))))
+
+
+def test_feet_become_metres_and_the_board_keeps_its_crs(client):
+    data, foot = in_system(2263, tie=(0, 0, 980_000, 200_020)), 1200 / 3937
+    stored = client.post('/v1/boards?cell_values=weights&legend={"-1":"wall"}', data=data).json
+    read_back = client.get(f"/v1/boards/{stored['board_id']}").json
+    assert read_back["crs"] == "EPSG:2263"
+    assert [read_back["resolution"], *read_back["origin"]] == pytest.approx(
+        [10 * foot, 980_000 * foot, 200_000 * foot, 0]
+    )
+
+
+AUX_XML = """<PAMDataset><SRS>EPSG:32633</SRS><PAMRasterBand band="1">
+<NoDataValue>5</NoDataValue><Scale>2</Scale></PAMRasterBand></PAMDataset>"""
+MASK = geotiff(np.array([[255, 255, 0], [255, 255, 255]], "u1"), scale=None)
+
+
+def test_a_rasters_sidecar_files_are_read_when_sent_and_from_its_folder(tmp_path):
+    files = [
+        ("cost.tif.aux.xml", AUX_XML.encode()),
+        ("cost.tif", geotiff(np.abs(COSTS), scale=None)),
+        ("cost.tfw", b"10\r\n0\r\n0\r\n-10\r\n105\r\n215\r\n"),
+        ("cost.tif.msk", MASK),
+        ("cost.tif.ovr", b"never read"),
+    ]
+    board = costs(*files).board
+    assert (drawn(board), board.placement, board.crs) == ([".@@", "..."], PLACE, "EPSG:32633")
+    assert board.weights.tolist() == [[4, 1, 1], [8, 2, 14]]
+    for name, data in files:
+        (tmp_path / name).write_bytes(data)
+    opened = Board.open(tmp_path / "cost.tif", cell_values="weights")
+    assert (opened.open_cells, opened.origin, opened.crs) == (4, PLACE[1], "EPSG:32633")
+
+
+@pytest.mark.parametrize(
+    "sidecar", [("cost.tfw", "ten\n"), ("cost.tif.aux.xml", "<PAMDataset><No"), ("cost.prj", "?")]
+)
+def test_a_damaged_sidecar_file_is_not_passed_over(sidecar):
+    assert (
+        sidecar[0][-3:] in refusal(costs, ("cost.tif", geotiff(np.array(COSTS), scale=None)), sidecar).detail
+    )
+
+
+def test_an_ascii_grid_takes_its_crs_from_its_prj_file_gzipped_or_not(tmp_path):
+    text = ascii_grid([[0, 1]], xllcorner=980_000, yllcorner=200_000)
+    (tmp_path / "site.asc.gz").write_bytes(gzip.compress(text.encode()))
+    (tmp_path / "site.prj").write_text(rasterio.CRS.from_epsg(2263).to_wkt(version="WKT1_ESRI"))
+    board = Board.open(tmp_path / "site.asc.gz")
+    assert (board.resolution, board.crs) == (pytest.approx(3.048006), "EPSG:2263")
+
+
+def test_a_gzipped_file_is_held_to_the_limit_on_a_body():
+    data = gzip.compress(b"0" * 1000)
+    assert read(data, limits=Limits(max_body_bytes=1000)).board.cols == 1000
+    refusal(read, data, limits=Limits(max_body_bytes=999), code="too-large")
+    assert "cut short" in refusal(read, data[:-6]).detail
+
+
+def test_without_rasterio_the_refusal_gives_the_install_line(monkeypatch):
+    monkeypatch.setitem(sys.modules, "rasterio.warp", None)
+    assert (
+        "pip install 'gridroute[gis]'" in refusal(costs, geotiff(np.array(COSTS)), code="unsupported").detail
+    )
+    assert costs(ascii_grid(COSTS)).board.placement == PLACE
+
+
+@pytest.mark.parametrize("target", ["path", "socket"])
+@pytest.mark.parametrize("place", ["raster", "mask", "overviews", "aux.xml", "crs", "tag"])
+def test_a_disguised_file_reaches_no_path_and_no_socket(tmp_path, target, place):
+    (tmp_path / "private.tif").write_bytes(geotiff(np.full((2, 3), 9, "u1")))
+    with socket.create_server(("127.0.0.1", 0)) as listener, rasterio.Env(GDAL_HTTP_TIMEOUT=1):
+        address = f"/vsicurl/http://127.0.0.1:{listener.getsockname()[1]}/private.tif"
+        name = tmp_path / "private.tif" if target == "path" else address
+        source = f"<SimpleSource><SourceFilename>{name}</SourceFilename></SimpleSource>"
+        band = f'<VRTRasterBand dataType="Byte" band="1">{source}</VRTRasterBand>'
+        vrt = f'<VRTDataset rasterXSize="3" rasterYSize="2">{band}</VRTDataset>'
+        item = f'<MDI key="overview_file">{name}</MDI>'
+        aux = f'<PAMDataset><Metadata domain="OVERVIEWS">{item}</Metadata></PAMDataset>'
+        tag = f'<GDALMetadata><Item name="OVERVIEW_FILE" domain="OVERVIEWS">{name}</Item></GDALMetadata>'
+        good = ("cost.tif", geotiff(np.array(COSTS)))
+        files = {
+            "raster": [("cost.tif", vrt)],
+            "mask": [good, ("cost.tif.msk", vrt)],
+            "overviews": [good, ("cost.tif.ovr", vrt)],
+            "aux.xml": [good, ("cost.tif.aux.xml", aux)],
+            "crs": [
+                good,
+                (
+                    "cost.tif.aux.xml",
+                    f"<PAMDataset><SRS>{str(name).removeprefix('/vsicurl/')}</SRS></PAMDataset>",
+                ),
+            ],
+            "tag": [("cost.tif", geotiff(np.array(COSTS), tags=[(42112, "s", 0, tag)]))],
+        }[place]
+        if place == "overviews":
+            assert costs(*files, format="geotiff").board.weights.max() == 7
+        else:
+            refusal(costs, *files, format="geotiff")
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
 
 
 @pytest.mark.parametrize(
@@ -158,29 +305,45 @@ def test_a_tile_that_a_sparse_geotiff_leaves_out_is_no_data():
 def with_second_page(**options):
     stream = io.BytesIO()
     with tifffile.TiffWriter(stream) as tiff:
-        tiff.write(np.ones((2, 2), "u1"), metadata=None)
-        tiff.write(np.ones((2, 2), bool), metadata=None, **options)
+        tiff.write(np.ones((1, 2), "u1"), metadata=None)
+        tiff.write(np.array([[True, False]]), metadata=None, **options)
     return stream.getvalue()
 
 
+def test_a_mask_or_an_alpha_band_makes_cells_solid():
+    with_alpha = geotiff(np.array([[[3, 255], [3, 0]]], "u1"), photometric="minisblack", extrasamples=[2])
+    for data in (with_second_page(subfiletype=4, photometric="mask"), with_alpha):
+        assert drawn(costs(data).board) == [".@"]
+
+
+def test_overviews_are_skipped_and_a_second_page_is_refused():
+    assert drawn(costs(with_second_page(subfiletype=1)).board) == [".."]
+    assert "pages" in refusal(costs, with_second_page()).detail
+
+
+def test_scale_and_offset_apply_to_all_but_no_data():
+    items = (
+        '<Item name="S" sample="0" role="scale">0.5</Item><Item name="O" sample="0" role="offset">3</Item>'
+    )
+    data = geotiff(
+        np.array([[4, -2, -9]], "i2"), -9, tags=[(42112, "s", 0, f"<GDALMetadata>{items}</GDALMetadata>")]
+    )
+    assert (drawn(costs(data).board), costs(data).board.weights.tolist()) == (["..@"], [[5, 2, 1]])
+    assert drawn(costs(data, legend={"-9": "wall"}).board) == ["..#"]
+
+
 @pytest.mark.parametrize(
-    ("data", "expected"),
-    [
-        (with_second_page(), ["part-not-read"]),
-        (with_second_page(subfiletype=4, photometric="mask"), ["part-not-read"]),
-        (with_second_page(subfiletype=1), []),
-        (
-            geotiff(np.array(COSTS), tags=[(42112, "s", 0, '<Item role="scale">0.1</Item>')]),
-            ["part-not-read"],
-        ),
-        (geotiff(np.array(COSTS), tags=[(42112, "s", 0, '<Item role="scale">1</Item>')]), []),
-        (geotiff(np.array(COSTS), keys=[(1024, 2)]), ["in-degrees"]),
-        (picture([[255, 255]], "TIFF", mode="1"), ["possible-picture"]),
-    ],
-    ids=range(7),
+    ("spelling", "cell"),
+    [("-3.40282e+38", np.finfo("f4").min), ("-1.#INF", -np.inf), ("1.#QNAN", np.nan), ("9,5", 9.5)],
 )
-def test_what_a_tiff_holds_beside_its_band_is_warned_of(data, expected):
-    assert codes(costs(data)) == expected
+def test_no_data_is_read_however_it_is_spelled(spelling, cell):
+    assert drawn(costs(geotiff(np.array([[9, cell]], "f4"), spelling)).board) == [".@"]
+
+
+def test_a_black_and_white_tiff_is_read_as_numbers_only_when_asked():
+    data = picture([[255, 0]], "TIFF", mode="1")
+    assert "picture" in refusal(read, data).detail
+    assert drawn(read(data, cell_values="walkable").board) == [".#"]
 
 
 def with_tag(data, code, value):
@@ -213,9 +376,8 @@ def test_a_raster_past_the_limit_is_refused_from_its_header(data):
     [
         (geotiff(np.ones((2, 2, 3), "u1"), photometric="rgb"), "3 bands"),
         (geotiff(np.ones((2, 2), "c8")), "real numbers"),
-        (geotiff(np.ones((2, 2), "u1"), compression="png"), "compression"),
-        (with_tag(geotiff(np.ones((2, 2), "u1"), tile=(16, 16)), 322, 2**30), "tiles"),
-        (with_tag(geotiff(np.ones((4, 2), "u1"), rowsperstrip=2), 257, 6), "missing"),
+        (geotiff(np.ones((2, 2), "u1"), compression="png"), "damaged"),
+        (with_tag(geotiff(np.ones((2, 2), "u1"), tile=(16, 16)), 322, 2**23), "tiles"),
         (npy(np.ones((2, 2, 2))), "2 dimensions"),
         (npy(np.ones((2, 2), [("cost", "f4")])), "must hold numbers"),
         (npy(np.ones((2, 2))) * 2, "one array"),

@@ -50,7 +50,7 @@ def test_size_and_open_cells(name, expected):
 @pytest.mark.parametrize(
     ("image", "size", "counts"),
     [
-        ("depot.pgm", (307, 604), [179_481, 5947, 0]),
+        ("depot.pgm", (307, 604), [170_587, 5947, 8894]),
         ("warehouse.pgm", (1674, 1006), [1_422_292, 30_951, 230_801]),
         ("tb3_sandbox.pgm", (384, 384), [7903, 870, 138_683]),
         ("testmap.png", (10, 10), [71, 29, 0]),
@@ -98,7 +98,7 @@ def test_a_bare_layer_of_tile_numbers_needs_to_be_told_what_they_mean():
     assert facts(name, cell_values="weights", legend={"0": "open"}) == (160, 100, 16_000)
 
 
-def test_only_what_is_true_of_a_map_is_warned_of():
+def test_no_map_needs_a_warning():
     maps = shared("maps")
     paths = [
         path
@@ -110,9 +110,7 @@ def test_only_what_is_true_of_a_map_is_warned_of():
         with warnings.catch_warnings(record=True, action="always") as caught:
             Board.open(path)
         found[path.name] = [each.message.code for each in caught]
-    assert {name: each for name, each in found.items() if each} == {
-        "depot.yaml": ["unmapped-as-open"],
-    }
+    assert {name: each for name, each in found.items() if each} == {}
     assert codes(read(*files("tiled/tuxemon-town.json"), layer="World")) == []
     sheet = files("tiled/catastrophi_level3.csv")
     assert codes(read(*sheet, cell_values="weights", legend={"0": "open"})) == []

@@ -30,7 +30,7 @@ OPTIONS = {
     "json": SYMBOL_OPTIONS,
     "movingai": [{"format": "movingai"}],
     "image": [{"format": "image"}],
-    "ros": [{}, {"grades": False}],
+    "ros": [{}, {"unknown": "open"}],
     "tiled": [{}, {"layer": "Ground", "property": "other"}, {"weight_property": "cost", "shapes": True}],
 }
 

@@ -204,8 +204,6 @@ class FileKeywords(BoardKeywords, total=False):
     invert: bool | None
     transparent: Kind | None
     unknown: Kind | None
-    unknown_grey: int | None
-    grades: bool | None
     layer: str | None
     property: str | None
     weight_property: str | None

@@ -9,7 +9,8 @@ import numpy as np
 
 from gridroute.cli import flags
 from gridroute.cli.command import reading_inputs
-from gridroute.cli.loading import LocalBoard, load_board, load_points, load_scenario
+from gridroute.cli.loading import LocalBoard, load_board, load_scenario
+from gridroute.cli.points import load_points
 from gridroute.cli.progress import showing_progress
 from gridroute.cli.terminal import draw_in_text, summary_of
 from gridroute.cli.writing import opened, write_table
@@ -138,7 +139,7 @@ def answer_fleet(
         board = load_board(file, flags.given_among(flags.READING, values))
     fields = flags.given_among(request, values)
     if entries:
-        if (shape := entries[0].shape) != board.shape:
+        if (shape := entries[0].shape) not in (board.shape, (0, 0)):
             sizes = f"{shape[0]} x {shape[1]} cells, but {file} is read as {board.rows} x {board.cols}"
             raise click.UsageError(f"{scenario} is for a map of {sizes}.")
         fields["agents"] = [{"start": entry.start, "goal": entry.goal} for entry in entries]

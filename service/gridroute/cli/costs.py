@@ -44,7 +44,7 @@ POINT_FILES = [
     flag(
         "--sources sources_file",
         FILE,
-        "A CSV file of sources, one R,C to a line, or metres under the header x,y.",
+        "A CSV file of sources: one R,C to a line, or columns headed row and col, or x and y for metres.",
     ),
     flag("--targets targets_file", FILE, "The same for targets."),
 ]

@@ -1,6 +1,5 @@
-"""Reads a board from disk or standard input, lists of points, and scenarios."""
+"""Reads a board from disk or standard input, and scenarios."""
 
-import re
 import sys
 import warnings
 from itertools import islice
@@ -13,14 +12,11 @@ from gridroute.api.board import Board
 from gridroute.cli.wording import with_flags
 from gridroute.formats.movingai import Entry, read_scenario
 from gridroute.formats.reading import GridrouteWarning
-from gridroute.model.errors import quoted
+from gridroute.formats.text import decode, unwrapped
+from gridroute.model.errors import GridrouteError
 from gridroute.operations import Context
 from gridroute.render.captions import counted
 from gridroute.runtime.settings import limits_from_env
-
-# Apart by whatever a spreadsheet or a script put between them. A lone number keeps its round brackets, and so
-# is refused, since to a spreadsheet they are a minus sign.
-_WORD = re.compile(r'\([0-9.]+\)|[^\s,;"()\[\]]+')
 
 
 class LocalBoard(Board):
@@ -51,14 +47,7 @@ def load_board(path: Path, options: dict[str, Any]) -> LocalBoard:
     return board
 
 
-def _whole(word: str) -> int:
-    """NumPy's savetxt writes 3 as 3.000e+00."""
-    if not (number := float(word)).is_integer():
-        raise ValueError(word)
-    return int(number)
-
-
-def _text_of(path: Path) -> str:
+def text_of(path: Path) -> str:
     limits = limits_from_env()
     try:
         with path.open("rb") as file:
@@ -66,44 +55,19 @@ def _text_of(path: Path) -> str:
     except OSError as error:
         raise _unreadable(path, error) from None
     limits.check("max_body_bytes", len(data), "bytes in the file")
-    return data.decode("utf-8-sig", "replace")
+    try:
+        return unwrapped(decode(data), "")
+    except GridrouteError as error:
+        raise click.UsageError(f"{path}: {error}") from None
 
 
 def load_scenario(path: Path, count: int | None) -> list[Entry]:
     """Its first `count` agents, or all."""
     limits = limits_from_env()
-    entries = list(islice(read_scenario(_text_of(path)), min(count or sys.maxsize, limits.max_agents + 1)))
+    entries = list(islice(read_scenario(text_of(path)), min(count or sys.maxsize, limits.max_agents + 1)))
     limits.check("max_agents", len(entries), f"agents in {path}")
     if len(entries) < (count or 1):
         raise click.UsageError(
             f"{path} lists {counted(len(entries), 'agent')}{f', not {count:,}' if count else ''}."
         )
     return entries
-
-
-def load_points(path: Path) -> list[object]:
-    """One R,C to a line, perhaps under the header `row,col`. Under the header `x,y` they are metres."""
-    limits = limits_from_env()
-    points: list[object] = []
-    in_metres = False
-    for number, line in enumerate(_text_of(path).splitlines(), 1):
-        words = _WORD.findall(line.lower())
-        if not points and words in (["row", "col"], ["x", "y"]):
-            in_metres = words[0] == "x"
-        elif words:
-            try:
-                first, second = map(float if in_metres else _whole, words)
-                points.append({"x": first, "y": second} if in_metres else [first, second])
-            except ValueError:
-                form = (
-                    "x and y in metres"
-                    if in_metres
-                    else "a row and a column, such as 2,5, or metres under x,y"
-                )
-                raise click.UsageError(
-                    f"{path}, line {number}: {quoted(line)} is not a point: {form}."
-                ) from None
-            limits.check("max_matrix_entries", len(points), f"points in {path}")
-    if not points:
-        raise click.UsageError(f"{path} lists no point.")
-    return points

@@ -2,13 +2,13 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 import numpy as np
 
-from gridroute.formats.palette import Palette
-from gridroute.formats.raster import Placed, placed, read_raster
+from gridroute.formats.options import ReadOptions
+from gridroute.formats.raster import Raster, Transform, crs_of, read_raster
 from gridroute.formats.reading import Reading
 from gridroute.formats.refusals import BadCellError, check_size, unreadable
 from gridroute.model.budget import checkpoint, reserve
@@ -28,7 +28,9 @@ _SPACE = re.compile(r"\s")
 _SIZE = re.compile(r"[0-9]{1,9}(?:\.0*+)?")
 
 
-def read_ascii_grid(text: str, palette: Palette, limits: Limits) -> Reading:
+def read_ascii_grid(
+    text: str, sidecars: Mapping[str, bytes], options: ReadOptions, limits: Limits
+) -> Reading:
     header, start = _header(text)
     if not all(_SIZE.fullmatch(header.get(name, "")) for name in ("ncols", "nrows")):
         raise unreadable(
@@ -39,13 +41,12 @@ def read_ascii_grid(text: str, palette: Palette, limits: Limits) -> Reading:
     check_size(rows, cols, limits)
     no_data = header.get("nodata_value", DEFAULT_NO_DATA)
     numbers = _numbers(text, start, (rows, cols), no_data)
-    placement, warnings = _placement(header)
     try:
         no_data_number = _number(no_data)
     except ValueError:  # a word, whose cells are NaN by now
         no_data_number = math.nan
-    board = read_raster(numbers, no_data_number, placement, palette, limits)
-    return Reading(board, "ascii-grid", tuple(warnings))
+    raster = Raster(numbers, no_data_number, _transform(header), crs_of(sidecars.get(".prj")))
+    return Reading(read_raster(raster, options, limits), "ascii-grid")
 
 
 def _header(text: str) -> tuple[dict[str, str], int]:
@@ -60,7 +61,7 @@ def _header(text: str) -> tuple[dict[str, str], int]:
     return header, start
 
 
-def _placement(header: dict[str, str]) -> Placed:
+def _transform(header: dict[str, str]) -> Transform | None:
     values = {}
     for name in header.keys() - {"ncols", "nrows", "nodata_value"}:
         try:
@@ -68,11 +69,11 @@ def _placement(header: dict[str, str]) -> Placed:
         except ValueError:
             raise unreadable(f"The ASCII grid's {name} is {quoted(header[name])}, not a number.") from None
     if not values:
-        return None, []
+        return None
     width, height = (values.get(name, values.get("cellsize", math.nan)) for name in ("dx", "dy"))
     left = values.get("xllcorner", values.get("xllcenter", math.nan) - width / 2)
     bottom = values.get("yllcorner", values.get("yllcenter", math.nan) - height / 2)
-    return placed(width, height, left, bottom)
+    return width, 0.0, left, 0.0, height, bottom
 
 
 def _number(word: str) -> float:

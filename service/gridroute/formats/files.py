@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from gridroute.formats.ascii_grid import read_ascii_grid
 from gridroute.formats.geotiff import read_geotiff
 from gridroute.formats.image import read_image
 from gridroute.formats.inline import read_inline
@@ -11,14 +12,13 @@ from gridroute.formats.options import FORMATS, ReadOptions, check_options_apply,
 from gridroute.formats.palette import palette_of
 from gridroute.formats.placing import with_larger_cells, with_placement
 from gridroute.formats.plain_text import read_plain_text
-from gridroute.formats.reading import File, Reading, ReadWarning
+from gridroute.formats.reading import File, Reading
 from gridroute.formats.refusals import unreadable
 from gridroute.formats.ros import parse_ros, read_ros
-from gridroute.formats.sidecars import find_sidecar
+from gridroute.formats.sidecars import find_sidecar, path_of
 from gridroute.formats.sniffing import TILESET, Document
 from gridroute.formats.tiled.walls import read_tiled
 from gridroute.model.board import Board
-from gridroute.model.cells import WALL
 from gridroute.model.errors import GridrouteError, quoted
 from gridroute.model.limits import Limits
 
@@ -32,6 +32,10 @@ Fetch = Callable[[str], bytes | None]
 _PICTURES = ("image", "geotiff")
 # Tiled's pictures play no part, but people send a map's whole folder.
 _SIDECAR_KINDS = {"ros": _PICTURES, "tiled": (TILESET, *_PICTURES)}
+_RASTERS = ("geotiff", "ascii-grid")
+# The files that lie beside a raster, unnamed by it: each suffix, and the usual one that it stands for.
+_RASTER_SIDECARS = {suffix: suffix for suffix in (".aux.xml", ".msk", ".ovr", ".prj", ".tfw")}
+_RASTER_SIDECARS |= dict.fromkeys((".tifw", ".tiffw", ".wld"), ".tfw")
 
 
 def read_files(
@@ -65,11 +69,14 @@ def read_files(
 
     if kind == "image":
         reading = read_image(main.data, options, limits)
-    elif kind in ("geotiff", "npy"):
-        read = read_geotiff if kind == "geotiff" else read_npy
-        reading = read(main.data, palette_of(options.cell_values, options.legend), limits)
+    elif kind == "geotiff":
+        reading = read_geotiff(main.data, _raster_sidecars(main, others, fetch), options, limits)
+    elif kind == "ascii-grid":
+        reading = read_ascii_grid(main.text, _raster_sidecars(main, others, fetch), options, limits)
+    elif kind == "npy":
+        reading = read_npy(main.data, palette_of(options.cell_values, options.legend), limits)
     elif kind == "ros":
-        ros_map = parse_ros(main.text, options.grades is not False)
+        ros_map = parse_ros(main.text)
         reading = read_ros(ros_map, sidecar(ros_map.image, "image", [ros_map.image]).data, options, limits)
     elif kind == "tiled":
         reading = read_tiled(main, sidecar, options, limits)
@@ -77,7 +84,7 @@ def read_files(
         reading = _read_json(main.json, options, limits, load_body)
     else:
         reading = read_plain_text(main.text, kind, options, limits)
-    reading = with_placement(_warned_if_closed(reading), options.resolution, options.origin)
+    reading = with_placement(reading, options.resolution, options.origin)
     return with_larger_cells(reading, int(options.coarsen or 1))
 
 
@@ -87,15 +94,35 @@ def _sort_out(documents: list[Document], chosen: str | None) -> tuple[Document, 
         raise unreadable("No file was given.")
     if len(documents) == 1:
         return _not_empty(documents[0]), []
-    for main in list(map(_not_empty, documents)):
+    rest = [each for each in map(_not_empty, documents) if not _sidecar_suffix(each.name)]
+    if len(rest) == 1 and (chosen or rest[0].kind) in _RASTERS:
+        return rest[0], [each for each in documents if each is not rest[0]]
+    for main in documents:
         others = [each for each in documents if each is not main]
         allowed = _SIDECAR_KINDS.get(main.kind, ()) if chosen in (None, main.kind) else ()
         if all(each.kind in allowed for each in others):
             return main, others
     raise unreadable(
         f"These {len(documents)} files are not one board. Several files go together only as a ROS map's YAML "
-        "with its image, or a Tiled map with its tilesets."
+        "with its image, a Tiled map with its tilesets, or a raster with its .aux.xml, .msk, .prj or .tfw."
     )
+
+
+def _sidecar_suffix(name: str) -> str | None:
+    return next((usual for suffix, usual in _RASTER_SIDECARS.items() if name.lower().endswith(suffix)), None)
+
+
+def _raster_sidecars(raster: Document, others: Sequence[Document], fetch: Fetch | None) -> dict[str, bytes]:
+    """By their usual suffixes."""
+    found = {_sidecar_suffix(each.name) or "": each.data for each in others}
+    if len(found) < len(others):
+        raise unreadable("Two of the raster's sidecar files are of one kind. Send only its own.")
+    for suffix, usual in _RASTER_SIDECARS.items() if raster.name else ():
+        stem = raster.name if suffix in (".aux.xml", ".msk") else path_of(raster.name).stem
+        # Overviews play no part, and may be large.
+        if fetch and suffix != ".ovr" and (data := fetch(stem + suffix) or fetch(stem + suffix.upper())):
+            found.setdefault(usual, data)
+    return found
 
 
 def _not_empty(document: Document) -> Document:
@@ -120,15 +147,3 @@ def _read_json(value: object, options: ReadOptions, limits: Limits, load_body: L
     cell_values, legend = given.get("cell_values", options.cell_values), given.get("legend", options.legend)
     reading = read_inline(given["board"], cell_values, legend, limits)
     return with_placement(reading._replace(format="json"), *placement)
-
-
-def _warned_if_closed(reading: Reading) -> Reading:
-    """The readers of pictures and levels know of likelier causes, and give this warning themselves."""
-    if reading.board.open_cells or any(warning.code == "no-open-cell" for warning in reading.warnings):
-        return reading
-    if reading.format in ("geotiff", "ascii-grid") and not (reading.board.kinds == WALL).all():
-        cause = "The no-data value is solid. If it stands for open ground, say so in `legend`."
-    else:
-        cause = "Check what its symbols and numbers mean: `legend` and `cell_values` change that."
-    warning = ReadWarning("no-open-cell", f"The board has no open cell. {cause}")
-    return reading._replace(warnings=(*reading.warnings, warning))

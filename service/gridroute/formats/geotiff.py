@@ -1,137 +1,110 @@
-"""GeoTIFF: one band of numbers. tifffile reads it, since Pillow has no 64-bit floats or signed bytes."""
+"""GeoTIFF: one band of numbers, read by rasterio.
 
-import logging
+GDAL can be made to open any path or address. So it gets the TIFF driver alone, and a folder in memory that
+holds only the raster, its world file and its .aux.xml. An external mask, which GDAL would open with any
+driver, is opened here as a TIFF of its own.
+"""
+
 import math
-import re
-from contextlib import nullcontext
-from io import BytesIO
+import secrets
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, nullcontext
 from typing import Any
 
 import numpy as np
+from defusedxml import ElementTree
 
-from gridroute.formats.palette import Palette
-from gridroute.formats.raster import Placed, placed, read_raster, unplaced
-from gridroute.formats.reading import Reading, ReadWarning
+from gridroute.formats.options import ReadOptions
+from gridroute.formats.raster import Raster, Transform, crs_of, import_rasterio, read_raster
+from gridroute.formats.reading import Reading
 from gridroute.formats.refusals import check_size, noting, refusing_damage, unreadable
-from gridroute.model.budget import checkpoint, reserve
+from gridroute.model.bands import bands
+from gridroute.model.budget import reserve
 from gridroute.model.cells import Array
 from gridroute.model.limits import Limits
 
-PIXEL_SCALE, TIE_POINTS, TRANSFORMATION, GEO_KEYS = 33550, 33922, 34264, 34735
-GDAL_METADATA, GDAL_NO_DATA = 42112, 42113
-# Geo keys, each with the value that matters here.
-IN_DEGREES, PIXEL_IS_POINT = (1024, 2), (1025, 2)
-# These unpack into a buffer of the size that the header gives. Codecs for pictures choose their own size.
-COMPRESSIONS = {
-    1: "none",
-    5: "LZW",
-    8: "Deflate",
-    32946: "Deflate",
-    32773: "PackBits",
-    34925: "LZMA",
-    50000: "ZSTD",
-}
 # A small raster may still be cut into tiles of a usual size.
 USUAL_TILE_CELLS = 1024 * 1024
-MOST_PAGES = 64
 
 _AS_PICTURE = "If it is a picture, save it as PNG."
-_SCALED = re.compile(r'role="(?:scale">(?!1(?:\.0*)?<)|offset">(?!0(?:\.0*)?<))')
 
-# It logs the damage that it meets, which the refusal says better.
-logging.getLogger("tifffile").addHandler(logging.NullHandler())
-logging.getLogger("tifffile").propagate = False
+# A TIFF with no place in the world is a board like any other.
+warnings.filterwarnings("ignore", "Dataset has no geotransform", module="rasterio")
 
 
-def read_geotiff(data: bytes, palette: Palette, limits: Limits) -> Reading:
-    import tifffile  # slow to import, and seldom needed
-
-    with refusing_damage("TIFF"), tifffile.TiffFile(BytesIO(data), is_lsm=False, is_ndpi=False) as tiff:
-        pages = [page for _, page in zip(range(MOST_PAGES), tiff.pages, strict=False)]
-        page: Any = pages[0]
-        tags = {tag.code: tag.value for tag in page.tags.values() if tag.code >= PIXEL_SCALE}
-        no_data = float(str(tags.get(GDAL_NO_DATA, "nan")).replace(",", "."))
-        numbers = _band(page, no_data, len(data), limits)
-        placement, warnings = _placement(tags, len(numbers))
-        warnings += _unread_parts(pages, tags)
-    is_georeferenced = tags.keys() & {PIXEL_SCALE, TRANSFORMATION, GEO_KEYS, GDAL_NO_DATA}
-    if not is_georeferenced and (page.bitspersample == 1 or page.colormap is not None):
-        detail = f"The TIFF's pixels were read as numbers, not by their colours. {_AS_PICTURE}"
-        warnings.append(ReadWarning("possible-picture", detail))
-    with nullcontext() if is_georeferenced else noting(_AS_PICTURE):
-        board = read_raster(numbers, no_data, placement, palette, limits)
-    return Reading(board, "geotiff", tuple(warnings))
-
-
-def _band(page: Any, no_data: float, file_bytes: int, limits: Limits) -> Array:
-    if page.samplesperpixel != 1 or page.imagedepth != 1 or page.tiledepth != 1:
-        bands = page.samplesperpixel * page.imagedepth
-        raise unreadable(f"The TIFF has {bands:,} bands, and a raster must have one band. {_AS_PICTURE}")
-    rows, cols = page.imagelength, page.imagewidth
-    check_size(rows, cols, limits)
-    chunk_cells, chunks = math.prod(page.chunks), math.prod(page.chunked)
-    if chunk_cells > max(4 * rows * cols, USUAL_TILE_CELLS) or chunks * chunk_cells > max(
-        4 * limits.max_cells, USUAL_TILE_CELLS
-    ):
-        raise unreadable("The TIFF's tiles are far larger than its raster. Save it in strips.")
-    if page.dtype is None or page.dtype.kind not in "biuf":
-        raise unreadable("The TIFF's band must hold integers or real numbers.")
-    if page.compression not in COMPRESSIONS:
-        known = ", ".join(dict.fromkeys(COMPRESSIONS.values()))
-        raise unreadable(f"The TIFF's compression is not one of: {known}. {_AS_PICTURE}")
-    spans = list(zip(page.dataoffsets, page.databytecounts, strict=True))
-    if len(spans) != chunks or any(offset + length > file_bytes for offset, length in spans):
-        raise ValueError("some of its rows are missing")
-    reserve((rows * cols + 3 * chunk_cells) * page.dtype.itemsize)
-    numbers: Array = np.empty((rows, cols), np.uint8 if page.dtype.kind == "b" else page.dtype)
-    for chunk, (_, _, top, left, _), (_, height, width, _) in page.segments(maxworkers=1):
-        checkpoint()
-        part = numbers[top : top + height, left : left + width]
-        if chunk is not None:
-            part[:] = chunk[0, : part.shape[0], : part.shape[1], 0]
-        else:  # GDAL leaves out a chunk that is all no-data, or all 0 if there is no such value
-            part[:] = no_data if GDAL_NO_DATA in page.tags else 0
-    return numbers
+def read_geotiff(data: bytes, sidecars: Mapping[str, bytes], options: ReadOptions, limits: Limits) -> Reading:
+    """`sidecars` are by their usual suffix."""
+    if ".aux.xml" in sidecars:
+        with refusing_damage(".aux.xml file"):  # GDAL would pass over it, and its no-data value with it
+            ElementTree.fromstring(sidecars[".aux.xml"])
+    beside = {"raster.tif.aux.xml": sidecars.get(".aux.xml"), "raster.tfw": sidecars.get(".tfw")}
+    with _opened(data, beside, limits) as tiff:
+        is_plain = tiff.transform.is_identity and tiff.nodata is None and not tiff.crs
+        has_colours = tiff.colorinterp[0].name == "palette"  # as one of black and white has too
+        if is_plain and has_colours and options.cell_values is None and not options.legend:
+            raise unreadable(f"The TIFF has colours. {_AS_PICTURE} To read its numbers, set `cell_values`.")
+        raster = _raster_of(tiff)
+    if ".tfw" in sidecars and raster.transform is None:
+        raise unreadable("The world file (.tfw) must hold six numbers, one to a line.")
+    if ".msk" in sidecars:
+        with _opened(sidecars[".msk"], {}, limits) as mask:
+            if mask.shape != raster.numbers.shape:
+                raise unreadable("The .msk file is of another size than its raster.")
+            raster = raster._replace(is_masked=_read(mask.read, mask.shape, mask.dtypes[0]) == 0)
+    raster = raster._replace(crs=raster.crs or crs_of(sidecars.get(".prj")))
+    with noting(_AS_PICTURE) if is_plain else nullcontext():
+        return Reading(read_raster(raster, options, limits), "geotiff")
 
 
-def _placement(tags: dict[int, Any], rows: int) -> Placed:
-    if TRANSFORMATION in tags:
-        width, x_per_row, _, left, y_per_col, y_per_row, _, top = map(float, tags[TRANSFORMATION][:8])
-        height = -y_per_row
-        if x_per_row or y_per_col:
-            return unplaced("it is rotated")
-    elif PIXEL_SCALE in tags and TIE_POINTS in tags:
-        width, height = map(float, tags[PIXEL_SCALE][:2])
-        col, row, _, x, y = map(float, tags[TIE_POINTS][:5])
-        left, top = x - col * width, y + row * height
-    else:
-        return (
-            unplaced("its cell size or corner is missing")
-            if tags.keys() & {PIXEL_SCALE, TIE_POINTS}
-            else (None, [])
-        )
-    # After a header of four numbers, each key has four: its id, where its value is, a count, and the value.
-    directory = tags.get(GEO_KEYS, ())
-    keys = set(zip(directory[4::4], directory[7::4], strict=False))
-    if PIXEL_IS_POINT in keys:
-        left, top = left - width / 2, top + height / 2
-    placement, warnings = placed(width, height, left, top - rows * height)
-    if placement and IN_DEGREES in keys:
-        detail = (
-            "The raster is in degrees, so its resolution is not in metres, and its cells are not square "
-            "on the ground. For true distances, project it first."
-        )
-        warnings.append(ReadWarning("in-degrees", detail))
-    return placement, warnings
+@contextmanager
+def _opened(data: bytes, beside: Mapping[str, bytes | None], limits: Limits) -> Iterator[Any]:
+    rasterio, folder = import_rasterio("a GeoTIFF"), secrets.token_hex(16)
+    with refusing_damage("TIFF"), rasterio.Env(GDAL_DISABLE_READDIR_ON_OPEN=False), ExitStack() as stack:
+        for name, content in {**beside, "raster.tif": data}.items():
+            if content is not None:
+                file = stack.enter_context(rasterio.MemoryFile(content, dirname=folder, filename=name))
+        tiff = stack.enter_context(file.open(driver="GTiff"))
+        # GDAL would open this with any driver, if anything made it look for overviews.
+        if tiff.get_tag_item("OVERVIEW_FILE", "OVERVIEWS") is not None:
+            raise unreadable("The TIFF names a file of overviews, which is never opened. Save it without.")
+        check_size(tiff.height, tiff.width, limits)
+        sides = zip(tiff.shape, tiff.block_shapes[0], strict=True)
+        padded = math.prod(math.ceil(side / tile) * tile for side, tile in sides)
+        if padded > max(4 * limits.max_cells, USUAL_TILE_CELLS):
+            raise unreadable("The TIFF's tiles are far larger than its raster. Save it in strips.")
+        if [band.name for band in tiff.colorinterp[1:]] not in ([], ["alpha"]):
+            raise unreadable(f"The TIFF has {tiff.count:,} bands, and a raster has one band. {_AS_PICTURE}")
+        if "complex" in tiff.dtypes[0]:
+            raise unreadable("The TIFF's band must hold integers or real numbers.")
+        reserve(padded * (2 + 2 * tiff.count * np.dtype(tiff.dtypes[0]).itemsize))  # with GDAL's own copy
+        yield tiff
 
 
-def _unread_parts(pages: list[Any], tags: dict[int, Any]) -> list[ReadWarning]:
-    details = []
-    others = [page for page in pages[1:] if not page.is_reduced]
-    if any(page.is_mask for page in others):
-        details.append("The TIFF's mask was not read. Save the masked cells with a no-data value.")
-    if not all(page.is_mask for page in others):
-        details.append("Only the first page of the TIFF was read. Save the one that you want alone.")
-    if _SCALED.search(str(tags.get(GDAL_METADATA, ""))):
-        details.append("The band's scale and offset were not applied. Save it with gdal_translate -unscale.")
-    return [ReadWarning("part-not-read", detail) for detail in details]
+def _raster_of(tiff: Any) -> Raster:
+    if tiff.subdatasets:
+        raise unreadable("The TIFF has several pages. Save the one that you want alone.")
+    transform: Transform | None = None
+    if not tiff.transform.is_identity:
+        a, b, c, d, e, f = tuple(tiff.transform)[:6]  # GDAL counts rows from the top
+        transform = a, -b, c + b * tiff.height, d, -e, f + e * tiff.height
+    elif tiff.gcps[0]:  # tied to the ground, but by no one cell size
+        transform = (math.nan,) * 6
+    has_mask = "per_dataset" in [flag.name for flag in tiff.mask_flag_enums[0]]
+    return Raster(
+        _read(tiff.read, tiff.shape, tiff.dtypes[0]),
+        math.nan if tiff.nodata is None else tiff.nodata,
+        transform,
+        tiff.crs,
+        _read(tiff.read_masks, tiff.shape, "uint8") == 0 if has_mask else None,
+        tiff.scales[0],
+        tiff.offsets[0],
+    )
+
+
+def _read(read: Any, shape: tuple[int, int], dtype: str) -> Array:
+    """A few rows at a time, which lets a deadline stop it."""
+    whole = np.empty(shape, dtype)
+    for rows, cols in bands(shape):
+        whole[rows, cols] = read(1, window=((rows.start, rows.stop), (cols.start, cols.stop)))
+    return whole

@@ -68,12 +68,8 @@ def read_judge_or_typed(
             "Set `format=judge` or `format=table`.",
             by_option=True,
         )
-    if (
-        cells
-        and size[2]
-        and options.width_first is None
-        and _shape(size, True) == (len(body), cells.board.cols)
-    ):
+    may_be_swapped = cells and size[2] and _shape(size, True) == (len(body), cells.board.cols)
+    if may_be_swapped and options.width_first is None:
         remedy = "Set `width_first=true` or `format=table`."
         raise two_ways("The first line", "the width and height of the rest", "a row", remedy, by_option=True)
     if judged:

@@ -48,11 +48,11 @@ def without_labels(
         title = title[:-1] if header else title
     elif header:
         lines = lines[1:]
-    elif header is None and len(lines) > 1 and _are_labels("header", *map(dialect.cells, lines[:2]), palette):
+    elif header is None and _are_labels("header", (dialect.cells(line) for line in lines), palette):
         lines = lines[1:]
         warnings.append(ReadWarning("header-dropped", "The first row numbers the columns, and was left out."))
     if index is None and lines and dialect.width(lines[0]) > 1:
-        index = _are_labels("index", _column(lines, 0, dialect), _column(lines, 1, dialect), palette)
+        index = _are_labels("index", (_column(lines, col, dialect) for col in (0, 1)), palette)
         detail = "The first column numbers the rows, and was left out."
         warnings += [ReadWarning("index-dropped", detail)] if index else []
     for line in title if lines else ():
@@ -115,10 +115,10 @@ def _check_names(header: str, row: str, dialect: Dialect, options: ReadOptions) 
         raise unreadable('The last column has a header, but is empty. Remove it, or name "" in `legend`.')
 
 
-def _are_labels(option: str, first: Iterable[str], second: Iterable[str], palette: Palette) -> bool:
+def _are_labels(option: str, lines: Iterator[Iterable[str]], palette: Palette) -> bool:
     """Whether the first row or column counts up and cannot be cells. Refuses one that could be either."""
-    numbers = _count_of(first)
-    if len(numbers) < 2:
+    numbers = _count_of(next(lines))
+    if len(numbers) < 2 or (second := next(lines, None)) is None:
         return False
     beside = _count_of(second, any_start=True)
     could_be_cells = not np.isnan(palette.of_numbers(np.arange(numbers.start, numbers.stop))).any()

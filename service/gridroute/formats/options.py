@@ -50,9 +50,7 @@ class ReadOptions:
     threshold: int | None = _option(GREYS, ("image",), "the darkest grey that is open. Default 128.")
     invert: bool | None = _option(bool, ("image",), "dark is open, and light a wall.")
     transparent: str | None = _option(KIND_NAMES, ("image",), "what a transparent pixel is. Default solid.")
-    unknown: str | None = _option(KIND_NAMES, ("ros",), "what an unknown cell is. Default solid.")
-    unknown_grey: int | None = _option(GREYS, ("ros",), "a grey that is always unknown, usually 205.")
-    grades: bool | None = _option(bool, ("ros",), "middle greys are weights in scale and raw. Default true.")
+    unknown: str | None = _option(KIND_NAMES, ("ros", "image"), "what an unknown cell is. Default solid.")
     layer: str | None = _option(str, ("tiled",), "the layers to read, separated by commas. Default: all.")
     property: str | None = _option(
         str, ("tiled",), "the properties that make a wall, separated by commas: each a name, or name=value."

@@ -31,7 +31,6 @@ class Pixels(NamedTuple):
     grey: Array  # from 0 to 255
     alpha: Array | None  # the same, or None if the picture has no transparency
     is_strong_colour: Array | None  # None if the picture has only greys
-    has_more_frames: bool
 
 
 def read_pixels(data: bytes, limits: Limits, *, turn_upright: bool) -> Pixels:
@@ -51,10 +50,11 @@ def read_pixels(data: bytes, limits: Limits, *, turn_upright: bool) -> Pixels:
             picture.load()
             checkpoint()
             # A camera's JPEG may hold a preview as a second frame.
-            has_more_frames = picture.format != "MPO" and getattr(picture, "is_animated", False)
+            if picture.format != "MPO" and getattr(picture, "is_animated", False):
+                raise unreadable("The picture has several frames. Save the one that you want alone.")
             if turn_upright:
                 ImageOps.exif_transpose(picture, in_place=True)
-            return Pixels(*_in_bands(picture), has_more_frames)
+            return Pixels(*_in_bands(picture))
 
 
 class _CheckedFile(BytesIO):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gridroute.formats.reading import Reading, ReadWarning
+from gridroute.formats.reading import Reading
 from gridroute.model.coarsening import coarsened
 from gridroute.model.errors import GridrouteError
 from gridroute.model.placement import Placement
@@ -20,17 +20,14 @@ def with_placement(reading: Reading, resolution: float | None, origin: Sequence[
     x, y, yaw = origin or own.origin
     placement = own._replace(resolution=resolution or own.resolution, origin=(x, y, yaw))
     placement.check()
-    warnings = tuple(each for each in reading.warnings if each.code != "no-placement")
-    return reading._replace(board=reading.board.placed(placement), warnings=warnings)
+    # A raster that is moved or scaled no longer lies where its crs says.
+    crs = reading.board.crs if placement == reading.board.placement else None
+    return reading._replace(board=reading.board.placed(placement, crs))
 
 
 def with_larger_cells(reading: Reading, factor: int) -> Reading:
     """The last step in reading a file, so its placement is now final."""
-    fine, warnings = reading.board, reading.warnings
-    coarse = fine if factor == 1 else coarsened(fine, factor)
+    coarse = reading.board if factor == 1 else coarsened(reading.board, factor)
     if coarse.placement:
         coarse.placement.check()
-    if factor > 1 and fine.open_cells and not coarse.open_cells:
-        detail = f"No block of {factor} x {factor} cells is wholly open. Give a smaller `coarsen`."
-        warnings += (ReadWarning("no-open-cell", detail),)
-    return reading._replace(board=coarse, warnings=warnings)
+    return reading._replace(board=coarse)

@@ -1,6 +1,7 @@
 """Boards in plain text, which read alike inline and in a file."""
 
 import re
+from collections.abc import Sequence
 
 from gridroute.formats.ascii_grid import read_ascii_grid
 from gridroute.formats.drawing import dedented, read_drawing
@@ -49,8 +50,8 @@ def read_plain_text(text: str, kind: str, options: ReadOptions, limits: Limits) 
 def _read(text: str, kind: str, options: ReadOptions, limits: Limits) -> Reading:
     palette = palette_of(options.cell_values, options.legend)
     if kind == "ascii-grid":
-        return read_ascii_grid(text, palette, limits)
-    lines = lines_of(text, limits)
+        return read_ascii_grid(text, {}, options, limits)
+    lines: Sequence[str] = lines_of(text, limits)
     if lines == [""]:
         raise unreadable("The board is empty. It needs at least one cell.")
     if kind == TYPED and (options.header or options.index or options.width_first):

@@ -15,7 +15,7 @@ class File(NamedTuple):
 
 
 class ReadWarning(NamedTuple):
-    """Something that was read in a way that the file's owner may not expect.
+    """Something that was rightly left out of a board, such as a header. It never stands for a doubt.
 
     `code` is stable. Here and in refusals, an option stands in backticks, as `name` or `name=value`, so that
     the command line can show its flag instead.
@@ -26,7 +26,7 @@ class ReadWarning(NamedTuple):
 
 
 class GridrouteWarning(UserWarning):
-    """A board was read in a way that you may not expect. `code` is stable; `detail` is for people."""
+    """Something was left out of a board, such as a header. `code` is stable; `detail` is for people."""
 
     def __init__(self, code: str, detail: str) -> None:
         super().__init__(code, detail)

@@ -2,9 +2,8 @@
 
 import math
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from difflib import get_close_matches
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +12,7 @@ import yaml
 from gridroute.formats.meanings import BYTES_PER_REAL_WEIGHT
 from gridroute.formats.options import ReadOptions
 from gridroute.formats.pixels import read_pixels
-from gridroute.formats.reading import Reading, ReadWarning
+from gridroute.formats.reading import Reading
 from gridroute.formats.refusals import unreadable
 from gridroute.model.board import Board
 from gridroute.model.budget import reserve
@@ -22,12 +21,13 @@ from gridroute.model.errors import GridrouteError, quoted
 from gridroute.model.limits import Limits
 from gridroute.model.placement import Placement
 
+REQUIRED_KEYS = ("image", "resolution", "origin", "free_thresh", "occupied_thresh")
 MODES = ("trinary", "scale", "raw")
 UNMAPPED_GREY = 205
 HEAVIEST = 10  # the weight that a graded cell nears as it nears occupied
 # The parser is slow, and slower still on nested brackets.
-MOST_YAML_CHARACTERS = 1 << 15
-MOST_YAML_BRACKETS = 100
+MAX_YAML_CHARACTERS = 1 << 15
+MAX_YAML_BRACKETS = 100
 # OpenCV starts its files with this, which is not YAML.
 _OPENCV_DIRECTIVE = re.compile(r"\A\s*+%YAML[: ]1\.[0-9]")
 _NEGATE = {"0": False, "false": False, "no": False, "1": True, "true": True, "yes": True}
@@ -40,17 +40,17 @@ class RosMap(NamedTuple):
     occupied_thresh: float
     negate: bool
     mode: str
-    warnings: list[ReadWarning]
 
 
-def parse_ros(text: str, has_grades: bool) -> RosMap:
+def parse_ros(text: str) -> RosMap:
     entries = _entries(_OPENCV_DIRECTIVE.sub("", text, count=1))
+    _check_spelling(entries.keys())
     mode = _text("mode", entries["mode"]).lower() if "mode" in entries else MODES[0]
     if mode not in MODES:
         raise _wrong("mode", f"be one of {', '.join(MODES)}, not {quoted(mode)}")
-    if mode == "raw" and has_grades:  # the greys are the grades, whatever the thresholds say
+    if mode == "raw":  # the greys are the grades, whatever the thresholds say
         entries |= {"free_thresh": yaml.ScalarNode("", "0"), "occupied_thresh": yaml.ScalarNode("", "1")}
-    for name in ("image", "resolution", "origin", "free_thresh", "occupied_thresh"):
+    for name in REQUIRED_KEYS:
         if name not in entries:
             raise _wrong(name, "be given")
     resolution, free, occupied = (
@@ -66,81 +66,57 @@ def parse_ros(text: str, has_grades: bool) -> RosMap:
     x, y = (_number("origin", node) for node in position)
     # ROS 1's map saver writes nan for a map whose orientation was never set.
     yaw = 0.0 if _text("origin", last).lower().lstrip("+-.") == "nan" else _number("origin", last)
-    warnings = list(islice(_misspelt(entries.keys()), 2))
     negate = _text("negate", entries["negate"]).lower() if "negate" in entries else "0"
     if negate not in _NEGATE:
         raise _wrong("negate", "be 0 or 1")
     image = _text("image", entries["image"])
-    return RosMap(image, Placement(resolution, (x, y, yaw)), free, occupied, _NEGATE[negate], mode, warnings)
+    return RosMap(image, Placement(resolution, (x, y, yaw)), free, occupied, _NEGATE[negate], mode)
 
 
 def read_ros(ros_map: RosMap, picture: bytes, options: ReadOptions, limits: Limits) -> Reading:
-    grey, alpha, *_ = read_pixels(picture, limits, turn_upright=False)
+    grey, alpha, _ = read_pixels(picture, limits, turn_upright=False)
     unknown = KIND_NAMES.index(options.unknown or "solid")
     grade = _grade_by_grey(ros_map)
-    if options.unknown_grey is not None:
-        grade[options.unknown_grey] = np.nan
-    is_graded = (grade > 0) & (grade < 1) & (ros_map.mode != "trinary") & (options.grades is not False)
+    is_graded = (grade > 0) & (grade < 1) & (ros_map.mode != "trinary")
     # One more entry stands for a pixel that is not opaque.
     kind_by_grey = np.full(257, unknown, np.uint8)
     kind_by_grey[:256][(grade == 0) | is_graded] = OPEN
     kind_by_grey[:256][grade == 1] = WALL
     if alpha is not None and ros_map.mode != "raw":
         grey = np.where(alpha < 255, np.uint16(256), grey)
-    is_present = np.zeros(257, np.bool_)
-    is_present[grey] = True
-    weights, warnings = None, list(ros_map.warnings)
-    if (is_graded & is_present[:256]).any():
+    weights = None
+    if is_graded.any() and np.append(is_graded, False)[grey].any():
         reserve(grey.size * (8 + BYTES_PER_REAL_WEIGHT))
         weights = np.append(np.where(is_graded, 1 + (HEAVIEST - 1) * grade, 1), 1)[grey]
-        if options.grades is None:
-            detail = (
-                f"In mode {ros_map.mode}, cells between free and occupied are open, and weigh from 1 to "
-                f"{HEAVIEST}. To read only free, occupied and unknown by the thresholds, set `grades=false`."
-            )
-            warnings.append(ReadWarning("graded-cells", detail))
-    is_read_as_mapped = grade[UNMAPPED_GREY] == 0 or is_graded[UNMAPPED_GREY]
-    if is_present[UNMAPPED_GREY] and is_read_as_mapped and unknown != OPEN:
-        detail = (
-            f"Grey {UNMAPPED_GREY}, which usually marks unmapped space, is open with a free_thresh of "
-            f"{ros_map.free_thresh:g}. To make it unknown, set `unknown_grey={UNMAPPED_GREY}`."
-        )
-        warnings.append(ReadWarning("unmapped-as-open", detail))
-    kinds_present = kind_by_grey[is_present]
-    for kind, what in ((OPEN, "open cell"), (WALL, "wall")):
-        if kind not in kinds_present:
-            detail = f"The map has no {what}. Check that its mode, negate and thresholds suit the image."
-            warnings.append(ReadWarning(f"no-{what.replace(' ', '-')}", detail))
-            break
-    return Reading(Board(kind_by_grey[grey], weights, placement=ros_map.placement), "ros", tuple(warnings))
+    return Reading(Board(kind_by_grey[grey], weights, placement=ros_map.placement), "ros")
 
 
 def _grade_by_grey(ros_map: RosMap) -> Array:
-    """0 for free, 1 for occupied, or between them; NaN for unknown.
-
-    Occupancy is not rounded: the usual grey for unmapped space is 0.00008 from free.
-    """
+    """0 for free, 1 for occupied, or between them; NaN for unknown."""
     greys, free, occupied = np.arange(256), ros_map.free_thresh, ros_map.occupied_thresh
     if ros_map.mode == "raw":
         occupancy = np.where(greys <= 100, greys / 100, np.nan)
     else:
         occupancy = (greys if ros_map.negate else 255 - greys) / 255
+    if ros_map.mode == "trinary":
+        # The map saver's grey for unmapped space falls on the free side of the thresholds that it writes.
+        occupancy[255 - UNMAPPED_GREY if ros_map.negate else UNMAPPED_GREY] = np.nan
     grade = (occupancy.clip(free, occupied) - free) / (occupied - free or 1)
     return np.where(occupancy >= occupied, 1, grade)
 
 
-def _misspelt(names: Collection[str]) -> Iterator[ReadWarning]:
-    """Other programs add keys of their own, but a slip in an optional key would change the map."""
-    absent = [key for key in ("mode", "negate") if key not in names]
+def _check_spelling(names: Collection[str]) -> None:
+    """Other programs add keys of their own, but a slip in one of ours would change the map."""
+    keys = (*REQUIRED_KEYS, "mode", "negate")
+    absent = [key for key in keys if key not in names]
     for name in names:
-        if meant := get_close_matches(name[:20].lower(), absent, 1, 0.75):
-            detail = f"The YAML's key {quoted(name)} was not read. If {meant[0]} is meant, mend it."
-            yield ReadWarning("part-not-read", detail)
+        if name not in keys and (meant := get_close_matches(name[:20].lower(), absent, 1, 0.75)):
+            raise _wrong(f"the key {quoted(name)}", f"be spelled {meant[0]}, or else removed")
 
 
 def _entries(text: str) -> dict[str, yaml.Node]:
     """Nodes are never built into objects, so neither a tag nor a chain of aliases has any effect."""
-    if len(text) > MOST_YAML_CHARACTERS or text.count("[") + text.count("{") > MOST_YAML_BRACKETS:
+    if len(text) > MAX_YAML_CHARACTERS or text.count("[") + text.count("{") > MAX_YAML_BRACKETS:
         raise unreadable("A ROS map's YAML has a few plain lines, and this holds far more.")
     try:
         root = yaml.compose(text, yaml.SafeLoader)

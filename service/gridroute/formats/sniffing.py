@@ -1,20 +1,23 @@
 """Tells a file's format from its content, whatever its name says."""
 
+import gzip
 import re
 from functools import cached_property
+from io import BytesIO
 
-from gridroute.formats.foreign import check_signature, real_cause
+from gridroute.formats.foreign import check_head, check_signature
 from gridroute.formats.json_text import parse_json
 from gridroute.formats.plain_text import TYPED, head_of, kind_of_text
 from gridroute.formats.reading import File
-from gridroute.formats.refusals import unreadable
+from gridroute.formats.refusals import refusing_damage, unreadable
 from gridroute.formats.text import decode, unwrapped
-from gridroute.model.budget import reserve
+from gridroute.model.budget import checkpoint, reserve
 from gridroute.model.errors import GridrouteError
 from gridroute.model.limits import Limits
 
 # A kind of file that is no format: a tileset or template is no board without its Tiled map.
 TILESET = "tileset"
+UNPACKED_PIECE_BYTES = 1 << 20
 
 _BINARY = {
     "image": re.compile(rb"\x89PNG|\xff\xd8\xff|BM.{12}.\0\0\0|P[1-6]\s++[#0-9]", re.DOTALL),
@@ -22,10 +25,20 @@ _BINARY = {
     "npy": re.compile(rb"\x93NUMPY"),
 }
 _XML = re.compile(r"<(?:\?xml|!--|!DOCTYPE|map[\s>]|tileset[\s>]|template>)")
-_XML_ROOT = re.compile(r"<(map|tileset|template|svg|html)[\s>]")
+_XML_ROOT = re.compile(r"<(map|tileset|template)[\s>]")
 _JSON = re.compile(r'\{\s*+(?:["\']|\}|\w++\s*+:|\Z)|\[\s*+(?:[\[\]"\'{0-9-]|\Z)')
 _TILED_KEY = re.compile(r'"(?:layers|tilesets|tilewidth|compressionlevel|backgroundcolor|height|columns)"')
 _ROS_KEY = re.compile(r"""(?:^|[\r\n{,])[ \t]*+["']?(image|resolution|origin|free_thresh)["']?[ \t]*+:""")
+
+
+def _unpacked(data: bytes, limits: Limits) -> bytes:
+    unpacked = BytesIO()
+    with refusing_damage("gzipped file"), gzip.open(BytesIO(data)) as stream:
+        while piece := stream.read(UNPACKED_PIECE_BYTES):
+            checkpoint()
+            reserve(unpacked.write(piece))
+            limits.check("max_body_bytes", unpacked.tell(), "bytes in the file, once it is unpacked")
+    return unpacked.getvalue()
 
 
 class Document:
@@ -33,6 +46,8 @@ class Document:
 
     def __init__(self, file: File, limits: Limits, symbols: str = "") -> None:
         self.name, self.data = file
+        if self.data.startswith(b"\x1f\x8b"):
+            self.name, self.data = self.name.removesuffix(".gz"), _unpacked(self.data, limits)
         self.limits, self.symbols = limits, symbols
 
     @cached_property
@@ -65,10 +80,9 @@ class Document:
         for kind, signature in _BINARY.items():
             if signature.match(self.data):
                 return kind
+        check_head(self.head)
         if _XML.match(self.head):
             root = _XML_ROOT.search(self.head)
-            if root and root[1] in ("svg", "html"):
-                raise real_cause(root[0], "", unreadable("This XML is no Tiled map."))
             return TILESET if root and root[1] != "map" else "tiled"
         ros_keys = set(_ROS_KEY.findall(self.head))
         if _JSON.match(self.head) and (len(ros_keys) < 3 or _TILED_KEY.search(self.head)):
