@@ -2,12 +2,14 @@
 
 Every reply is checked. It fails on a wrong one, a request lost apart from the kill, or growing memory.
 Then come bursts, which must keep within the memory budget, and slow requests with short deadlines.
+Last, jobs must share their searches, and a stop must not wait for a connection that says nothing.
 """
 
 import argparse
 import os
 import random
 import signal
+import socket
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -20,9 +22,11 @@ import numpy as np
 import orjson
 
 import gridroute
+from benchmarks.boards import maze
 from tests.support.bursts import BURSTS, CappedServer
 from tests.support.load import memory_of
 from tests.support.server import Server, http_client
+from tests.support.work import ended, submit
 
 WORKERS, SEARCHES, QUEUE = 2, 2, 4
 CAPACITY = WORKERS * (SEARCHES + QUEUE)
@@ -32,6 +36,7 @@ MOST_GROWTH = 1.25
 PARTS = 6
 BURST_SIDE = 4096
 TIMEOUTS_MS, MOST_LATE_MS = (50, 200, 600), 250
+MAX_JOB_EFFORT, MAX_STOP_SECONDS = 3, 5
 
 
 class Case(NamedTuple):
@@ -135,11 +140,11 @@ def soak(seconds: float, seed: int) -> Report:
     return report
 
 
-def bursts() -> list[str]:
+def bursts(names: list[str]) -> list[str]:
     faults = []
     with CappedServer(BURST_SIDE) as server:
         print(f"\nMiB above idle, with a budget of {server.budget >> 20:,}: the peak, and what is kept")
-        for name in BURSTS:
+        for name in names:
             outcome = server.burst(name)
             peak, kept = outcome.peak_bytes >> 20, outcome.kept_bytes >> 20
             print(f"{name:26} {peak:5,} {kept:5,} {dict(outcome.replies)}")
@@ -147,13 +152,14 @@ def bursts() -> list[str]:
     return faults
 
 
-def deadlines() -> list[str]:
+def deadlines(names: list[str]) -> list[str]:
     """One request of each burst that can be given a deadline, alone."""
     faults = []
     with CappedServer(BURST_SIDE) as server:
         print("\nMilliseconds past deadlines of", *TIMEOUTS_MS)
-        for name, make in BURSTS.items():
-            if "job" in name or (request := make(server, BURST_SIDE)[0]).body is None or request.headers:
+        for name in names:
+            request = None if "job" in name else BURSTS[name](server, BURST_SIDE)[0]
+            if request is None or request.body is None or request.headers:
                 continue
             late = [server.lateness_ms(request, timeout_ms) for timeout_ms in TIMEOUTS_MS]
             print(f"{name:26}", *(f"{max(0, each):5.0f}" for each in late))
@@ -162,20 +168,54 @@ def deadlines() -> list[str]:
     return faults
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=120)
-    parser.add_argument("--seed", type=int, default=1)
-    arguments = parser.parse_args()
-    report = soak(arguments.seconds, arguments.seed)
+def jobs_and_stop() -> list[str]:
+    rng, faults = np.random.default_rng(1), []
+    rooms = (2 * rng.integers(0, 251, (1000, 2))).tolist()
+    requests = {
+        "matrix": {"sources": rooms, "targets": rooms[:3]},
+        "batch": {"queries": [{"start": room} for room in rooms], "path_format": "none"},
+    }
+
+    def states(reply: dict[str, Any]) -> int:
+        return sum(each["explored_states"] for each in reply.get("results", [reply]))
+
+    with Server() as server, socket.create_connection(("127.0.0.1", server.port)):
+        opened = time.monotonic()
+        print("\nStates explored by a job, for each one by the direct request")
+        for kind, fields in requests.items():
+            request = {"board": maze(501, rng).tolist(), "timeout_ms": 60_000, **fields}
+            direct = server.http.post(f"/v1/{kind}", json=request).json()
+            job = ended(server.http, submit(server.http, {"kind": kind, "request": request}))
+            print(f"{kind:26} {(effort := states(job['result']) / states(direct)):5.2f}")
+            if effort > MAX_JOB_EFFORT:
+                faults.append(f"A {kind} as a job took {effort:.1f} times the states.")
+        time.sleep(max(0, opened + 6 - time.monotonic()))  # gunicorn treats a connection otherwise after 5 s
+        began = time.monotonic()
+        server.stop()
+        print(f"\nSeconds to stop beside a silent connection: {(seconds := time.monotonic() - began):.1f}")
+    return faults + ["The stop waited for a silent connection."] * (seconds > MAX_STOP_SECONDS)
+
+
+def mixed_load(seconds: float, seed: int) -> list[str]:
+    report = soak(seconds, seed)
     for (kind, outcome), count in sorted(report.outcomes.items()):
         print(f"{kind:6} {count:7,} {outcome}")
     print("Peak MiB in each sixth of the run:", *(peak >> 20 for peak in report.peak_bytes))
     if report.peak_bytes[-1] > MOST_GROWTH * max(report.peak_bytes[: PARTS // 2]):
         report.faults.append("Memory did not level off.")
-    report.faults += bursts() + deadlines()
-    if report.faults:
-        raise SystemExit("\n".join(report.faults))
+    return report.faults
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, default=120, help="of mixed requests; 0 leaves them out")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--bursts", nargs="+", choices=BURSTS, default=list(BURSTS), metavar="NAME")
+    arguments = parser.parse_args()
+    faults = mixed_load(arguments.seconds, arguments.seed) if arguments.seconds else []
+    faults += bursts(arguments.bursts) + deadlines(arguments.bursts) + jobs_and_stop()
+    if faults:
+        raise SystemExit("\n".join(faults))
 
 
 if __name__ == "__main__":

@@ -76,6 +76,19 @@ def batch_of_wide_agents(server, side):
     ]
 
 
+def batch_of_own_traffic(server, side):
+    side = side * 500 // 4096
+    queries = [{"avoid": [{"path": [[9 + at // side, at % side]]}]} for at in range(3000)]
+    return [post("/v1/batch", {**open_board(server, side), "goal": [0, 5], "queries": queries, **PATIENT})]
+
+
+def batch_of_clearances(server, side):
+    """It has far too little time to prepare them all, and must answer some."""
+    queries = [{"rules": {"clearance": {"distance": 2 + at / 100, "weight": 1}}} for at in range(200)]
+    body = {"start": [5, 5], "goal": [20, 20], "snap": 2, "queries": queries, "timeout_ms": 2000}
+    return [post("/v1/batch", {**open_board(server, side // 2), **body})]
+
+
 def solves_for_a_huge_agent(server, side):
     ends = {"start": [side // 2] * 2, "goal": [side // 2 - 9] * 2}
     body = {**open_board(server, side), **ends, "rules": {"agent_size": side // 2 - 1}, **PATIENT}
@@ -100,6 +113,12 @@ def solves_with_actions(server, side):
         "board_id"
     ]
     return [post("/v1/solve", {"board_id": board_id, "include": ["actions"], **PATIENT})] * 8
+
+
+def smoothed_serpentines(server, side):
+    stored = server.http.post("/v1/boards", json={"board": serpentine(side * 2000 // 4096)}).json()
+    body = {"board_id": stored["board_id"], "include": ["smooth"], "path_format": "none", **PATIENT}
+    return [post("/v1/solve", body)] * 4
 
 
 def uploads_of_a_picture(server, side):
@@ -159,6 +178,17 @@ def fleets(server, side):
     ] * 8
 
 
+def convoys(server, side):
+    """The first has no plan, since the one behind would have to pass."""
+    length = side * 20_000 // 4096
+
+    def convoy(goals, timeout_ms):
+        agents = [{"start": [0, start], "goal": [0, length - goal]} for start, goal in enumerate(goals)]
+        return post("/v1/fleet", {"board": ["." * length], "agents": agents, "timeout_ms": timeout_ms})
+
+    return [convoy((1, 2), 100), convoy((2, 1), 60_000)] * 2
+
+
 def pictures(server, side):
     return [
         post("/v1/render?format=png", {**open_board(server, side), "include": ["explored"], **PATIENT})
@@ -177,9 +207,12 @@ BURSTS = {
     make.__name__.replace("_", " "): make
     for make in (
         batch_of_wide_agents,
+        batch_of_own_traffic,
+        batch_of_clearances,
         solves_for_a_huge_agent,
         bodies_that_unpack,
         solves_with_actions,
+        smoothed_serpentines,
         uploads_of_a_picture,
         uploads_of_a_tiled_map,
         upload_of_one_long_row,
@@ -190,6 +223,7 @@ BURSTS = {
         tours_with_links,
         solves_among_long_paths,
         fleets,
+        convoys,
         pictures,
         heat_maps,
         reads_of_a_board,
@@ -257,6 +291,9 @@ class CappedServer(Server):
         with self.http.stream(method, request.path, content=request.body, headers=headers) as reply:
             if not reply.is_success:
                 return orjson.loads(reply.read())["code"]
+            if request.path == "/v1/batch":
+                first = orjson.loads(reply.read())["results"][0]
+                return first["error"]["code"] if "error" in first else "served"
             for _ in reply.iter_raw():
                 pass
             return "served"

@@ -129,6 +129,6 @@ def test_the_health_check_passes_a_worker_that_is_full(client):
     service = client.application.service
     for _ in range(most_requests(service.settings)):
         assert client.get("/v1/presets").status_code == 200
-        assert service.admission.requests.acquire()
+        assert service.admission.requests.acquire(blocking=False)
     assert_overloaded(client.get("/v1/presets"))
     assert client.get("/healthz").status_code == 200

@@ -7,7 +7,7 @@ from threading import Event
 import pytest
 
 from gridroute.model.limits import MIB
-from gridroute.web.admission import MOST_TRANSFERS
+from gridroute.web.admission import MAX_TRANSFERS
 from tests.support.bursts import packed_tiled_map, sent
 from tests.support.load import SMALL, SMALL_COST, server_metric
 from tests.support.server import Server, wait_until
@@ -58,8 +58,8 @@ def test_stalled_uploads_hold_no_slot_and_show_in_the_metrics(server):
 def test_past_their_own_limit_stalled_uploads_shut_out_only_large_bodies(server):
     board_id = server.http.post("/v1/boards", json=LARGE).json()["board_id"]
     with ExitStack() as callers:
-        stall(server, callers, MOST_TRANSFERS)
-        wait_until(lambda: server_metric(server, "gridroute_transfers") == MOST_TRANSFERS)
+        stall(server, callers, MAX_TRANSFERS)
+        wait_until(lambda: server_metric(server, "gridroute_transfers") == MAX_TRANSFERS)
         assert server.http.post("/v1/solve", json=LARGE).json()["code"] == "overloaded"
         assert server.http.post("/v1/field", json={"board_id": board_id}).json()["reachable"] == 10**6
     wait_until(lambda: server_metric(server, "gridroute_transfers") == 0)

@@ -5,7 +5,7 @@ limited apart from both, so that slow callers cannot starve either.
 """
 
 from collections.abc import Callable
-from queue import Empty, SimpleQueue
+from threading import Semaphore
 from time import monotonic
 
 from gridroute.runtime.gauges import Gauge, Gauges
@@ -15,29 +15,10 @@ from gridroute.runtime.settings import Settings
 SHORT_SLOTS = 4
 SHORT_QUEUE = 96
 SHORT_WAIT_SECONDS = 10  # a burst is served late rather than refused
-MOST_TRANSFERS = 48  # in each direction
+MAX_TRANSFERS = 48  # in each direction
 OTHER_REQUESTS = 32  # room for those that take no slot, such as polls of a job
 TRANSFER_FRACTION = 1 / 4  # of the memory budget
 POLL_SECONDS = 0.05
-
-
-class Semaphore:
-    """The standard library's is written in Python, and takes ten times as long."""
-
-    def __init__(self, size: int) -> None:
-        self._places: SimpleQueue[None] = SimpleQueue()
-        for _ in range(size):
-            self.release()
-
-    def acquire(self, seconds: float = 0) -> bool:
-        try:
-            self._places.get(seconds > 0, seconds)
-        except Empty:
-            return False
-        return True
-
-    def release(self) -> None:
-        self._places.put(None)
 
 
 class Bulkhead:
@@ -49,7 +30,7 @@ class Bulkhead:
 
     def enter(self, on_wait: Callable[[], None]) -> None:
         """`on_wait` may raise to give up early."""
-        if not self._slots.acquire():
+        if not self._slots.acquire(blocking=False):
             self._wait(on_wait)
         self._gauges.add(Gauge.RUNNING, 1)
 
@@ -58,12 +39,12 @@ class Bulkhead:
         self._slots.release()
 
     def _wait(self, on_wait: Callable[[], None]) -> None:
-        if not self._queue.acquire():
+        if not self._queue.acquire(blocking=False):
             raise Overloaded("Every slot is taken and the queue is full.")
         self._gauges.add(Gauge.QUEUED, 1)
         give_up = monotonic() + self._wait_seconds
         try:
-            while not self._slots.acquire(POLL_SECONDS):
+            while not self._slots.acquire(timeout=POLL_SECONDS):
                 if monotonic() > give_up:
                     raise Overloaded(f"No slot came free in {self._wait_seconds:g} s.")
                 on_wait()
@@ -79,7 +60,7 @@ def most_requests(settings: Settings) -> int:
         SHORT_SLOTS
         + SHORT_QUEUE
         + long_work
-        + 2 * MOST_TRANSFERS
+        + 2 * MAX_TRANSFERS
         + (settings.max_waiters or 0)
         + OTHER_REQUESTS
     )
@@ -94,7 +75,7 @@ class Admission:
         self.gauges = gauges
         self.memory = MemoryPool(settings.memory_budget_bytes, wait_seconds, gauges)
         self.requests = Semaphore(most_requests(settings))
-        self.receiving, self.sending = Semaphore(MOST_TRANSFERS), Semaphore(MOST_TRANSFERS)
+        self.receiving, self.sending = Semaphore(MAX_TRANSFERS), Semaphore(MAX_TRANSFERS)
         self.short = Bulkhead(SHORT_SLOTS, SHORT_QUEUE, SHORT_WAIT_SECONDS, gauges)
         self.long = Bulkhead(settings.max_searches, settings.max_queue, wait_seconds, gauges)
 
@@ -113,7 +94,7 @@ class Transfer:
     def grow(self, nbytes: int) -> None:
         """Raises Overloaded if there are too many transfers, or if together they hold too much."""
         if not self._is_open:
-            if not self._places.acquire():
+            if not self._places.acquire(blocking=False):
                 raise Overloaded("Too many large bodies or replies are under way.")
             self._is_open = True
             self._gauges.add(Gauge.TRANSFERS, 1)

@@ -1,15 +1,14 @@
 """The Flask application, and the hooks that run around every request."""
 
 import pkgutil
-from functools import lru_cache
 from importlib import import_module
 from typing import Any
 
 import flask
 from flask import Flask, request
 
-from gridroute.runtime.allocator import use_one_heap
 from gridroute.runtime.logs import log
+from gridroute.runtime.machine import use_one_heap
 from gridroute.runtime.memory import Overloaded
 from gridroute.runtime.server_folder import is_under_gunicorn
 from gridroute.runtime.settings import Settings
@@ -41,8 +40,6 @@ class App(Flask):
 
     def __init__(self, settings: Settings, *, is_shared: bool = False) -> None:
         super().__init__(__name__, static_folder=None)
-        # Flask and flask-smorest ask a dozen times a request whether some function is a coroutine.
-        self.ensure_sync = lru_cache(256)(self.ensure_sync)  # type: ignore[method-assign]
         self.url_map.merge_slashes = False
         self.service = self.extensions[EXTENSION] = Service(settings, is_shared=is_shared)
         self.before_request(self._admit)
@@ -60,7 +57,7 @@ class App(Flask):
     def _admit(self) -> None:
         exchange = current_exchange()
         if request.endpoint != "status.check_health":
-            exchange.is_admitted = self.service.admission.requests.acquire()
+            exchange.is_admitted = self.service.admission.requests.acquire(blocking=False)
             if not exchange.is_admitted:
                 raise Overloaded("Too many requests are in progress.")
 

@@ -11,7 +11,7 @@ from gunicorn.http.errors import ParseException
 from werkzeug.exceptions import ClientDisconnected
 
 from gridroute.model.errors import GridrouteError, quoted
-from gridroute.model.limits import Limits, setting_name
+from gridroute.model.limits import Limits
 
 PIECE_BYTES = 256 * 1024
 # What curl, fetch and other clients call a body when they are not told its type.
@@ -20,17 +20,11 @@ _BROKEN_TRANSFER = (OSError, ParseException, ClientDisconnected)
 _BROKEN_GZIP = (gzip.BadGzipFile, zlib.error, EOFError)
 
 
-def _check_size(size: int, limits: Limits) -> None:
-    if size > limits.max_body_bytes:
-        limit = f"{limits.max_body_bytes:,} bytes ({setting_name('max_body_bytes')})"
-        raise GridrouteError("too-large", f"The body is past the limit of {limit}.")
-
-
 def _read_all(stream: IO[bytes], limits: Limits, on_piece: Callable[[int], None]) -> bytes:
     whole = io.BytesIO()  # unlike joining a list, this needs no second copy
     while piece := stream.read(PIECE_BYTES):
         size = whole.tell() + len(piece)
-        _check_size(size, limits)
+        limits.check("max_body_bytes", size, "bytes in the body", so_far=True)
         if size >= PIECE_BYTES:
             on_piece(len(piece))
         whole.write(piece)
@@ -55,7 +49,7 @@ def is_packed(request: Request) -> bool:
 def receive(request: Request, limits: Limits, on_piece: Callable[[int], None]) -> bytes:
     """The bytes as sent. `on_piece` gets the size of each piece of a large body, and may raise."""
     length = request.content_length or 0
-    _check_size(length, limits)
+    limits.check("max_body_bytes", length, "bytes in the body")
     if length > PIECE_BYTES:
         on_piece(0)  # it is under way even if its first piece never comes
     try:
@@ -65,7 +59,7 @@ def receive(request: Request, limits: Limits, on_piece: Callable[[int], None]) -
         raise GridrouteError("malformed-json", "The body stalled, or its chunks are malformed.") from None
     if len(body) < length:
         raise GridrouteError("malformed-json", "The body ended before its Content-Length.")
-    _check_size(len(body), limits)
+    limits.check("max_body_bytes", len(body), "bytes in the body")
     return body
 
 

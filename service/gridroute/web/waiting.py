@@ -8,10 +8,10 @@ more, the cap is the one that is sure to leave a thread free.
 import fcntl
 from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import Semaphore
 from wsgiref.types import WSGIEnvironment
 
 from gridroute.runtime.server_folder import server_folder
-from gridroute.web.admission import Semaphore
 
 # Gunicorn kills a worker without threads that spends 30 s on one request.
 LONGEST_UNTHREADED_SECONDS = 25
@@ -27,7 +27,7 @@ class Waiters:
         """Gives how much of `seconds` this request may wait: none, if the places are taken."""
         # Flask's test client is no server, and has no other callers to keep a thread for.
         if environ.get("wsgi.multithread") or "SERVER_SOFTWARE" not in environ:
-            has_place = self._places.acquire()
+            has_place = self._places.acquire(blocking=False)
             try:
                 yield seconds if has_place else 0
             finally:

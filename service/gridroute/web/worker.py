@@ -3,9 +3,11 @@
 Gunicorn takes worker classes of one's own, but does not document their methods. So its version is capped.
 """
 
+import selectors
 import socket
 import threading
 from contextlib import suppress
+from functools import partial
 from time import monotonic
 from typing import Any
 from wsgiref.types import WSGIEnvironment
@@ -22,6 +24,7 @@ from gridroute.web.observing import record
 from gridroute.web.problems import internal_error, problem_reply
 
 LINGER_SECONDS = 5
+LAST_CALL_SECONDS = 0.5  # at a stop, for a caller that has just connected to begin its request
 
 
 def _linger(client: socket.socket) -> None:
@@ -61,6 +64,15 @@ class Worker(ThreadWorker):  # type: ignore[misc]
         self._application = self.app.wsgi()
         self.wsgi = self._answer
 
+    def enqueue_req(self, conn: Any) -> None:
+        """A new connection gets no thread until it speaks. Gunicorn would tie one up, and a stop with it."""
+        if conn.initialized or conn.data_ready:
+            super().enqueue_req(conn)
+            return
+        conn.set_timeout()
+        self.pending_conns.append(conn)
+        self.poller.register(conn.sock, selectors.EVENT_READ, partial(self.on_pending_socket_readable, conn))
+
     def handle(self, conn: Any) -> Any:
         if not conn.initialized:
             drop_when_stalled(conn.sock)
@@ -94,4 +106,6 @@ class Worker(ThreadWorker):  # type: ignore[misc]
             # While requests in flight finish, new callers are refused at once and jobs go to other workers.
             for listener in self.sockets:
                 listener.close()
+            for silent in self.pending_conns:
+                silent.timeout = min(silent.timeout, monotonic() + LAST_CALL_SECONDS)
             threading.Thread(target=self._application.service.backend.stop_jobs).start()

@@ -55,7 +55,9 @@ def _parts(body: bytes, limits: Limits) -> list[File]:
                 )
                 raise GridrouteError("invalid-request", detail)
             parts.append((getattr(event, "filename", ""), []))
-            limits.check("max_upload_parts", len(parts), "parts")
+            if len(parts) > limits.max_upload_parts:  # the rest are counted without being read
+                sent = body.count(b"--" + request.mimetype_params["boundary"].encode()) - 1
+                limits.check("max_upload_parts", max(sent, len(parts)), "parts")
     if not parts:
         raise GridrouteError("invalid-request", "The body has no part named 'file'.")
     return [File(name, b"".join(pieces)) for name, pieces in parts]
