@@ -121,7 +121,7 @@ class Snapper:
         top, left, (rows, cols) = window[0].start, window[1].start, self._kinds[window].shape
         first, target = ((at[0] - top) * cols + at[1] - left if at else -1 for at in (point, until))
         with holding(7 * rows * cols):
-            queue, seen = np.empty(rows * cols, np.uint32), np.zeros(rows * cols, np.bool_)
+            queue, seen = np.empty(rows * cols, np.int32), np.zeros(rows * cols, np.bool_)
             queue[0], seen[first] = first, True
             walk = snapping.Walk(grid.index((top, left)), rows, cols, queue, seen, np.array([0, 1]))
             arguments = grid.kinds, grid.width, self._least_closed, self._max_squared, target

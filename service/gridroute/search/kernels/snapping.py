@@ -25,13 +25,13 @@ class Walk(NamedTuple):
 def spread(walk: Walk, kinds: Array, width: int, least_closed: int, max_squared: int, target: int) -> int:
     """By four-way steps, none from an open cell to a closed one, until the target is reached."""
     corner, rows, cols, queue, seen, counts = walk
-    from_row, from_col = divmod(queue[0], cols)
+    from_row, from_col = divmod(int(queue[0]), cols)
     for _ in range(CELLS_PER_SLICE):
         if target >= 0 and seen[target]:
             return FOUND
         if counts[HEAD] == counts[TAIL]:
             return EXHAUSTED
-        row, col = divmod(queue[counts[HEAD]], cols)
+        row, col = divmod(int(queue[counts[HEAD]]), cols)
         counts[HEAD] += 1
         is_in_wall = kinds[corner + row * width + col] >= least_closed
         for to_row, to_col in ((row - 1, col), (row, col - 1), (row, col + 1), (row + 1, col)):
