@@ -103,6 +103,7 @@ def test_the_columns_of_points_are_found_by_their_names(tmp_path, text):
     ("data", "words"),
     [
         (b"across,down\n0,1", "line 1"),
+        (b"name,row,col\na,0,1\nTotal,0,1", "may be a sum"),
         (b"7,0,1", "need a header"),
         (b"x,y\n0,2,0,3", "line 2"),
         (b"row,col\n0,0\n0.5,1", "line 3"),

@@ -6,7 +6,8 @@ import random
 import numpy as np
 import pytest
 
-from gridroute.formats import dialect, nested
+from gridroute.formats import nested
+from gridroute.formats import text as text_reader
 from gridroute.model.errors import GridrouteError
 from tests.support.maps import inline, joined, read
 
@@ -115,7 +116,7 @@ def test_nested_numbers(seed):
 @pytest.mark.parametrize("is_cut_small", [False, True])
 def test_tables(separator, is_cut_small, monkeypatch):
     if is_cut_small:  # as a very long line is
-        monkeypatch.setattr(dialect, "RUN_CHARACTERS", 3)
+        monkeypatch.setattr(text_reader, "RUN_CHARACTERS", 3)
         monkeypatch.setattr(nested, "CELLS_PER_BLOCK", 2)
     for rows, *reading in cases(POOLS[:-2], separator):
         expected = plainly(rows, *reading)

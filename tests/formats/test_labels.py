@@ -89,7 +89,7 @@ def test_a_column_that_its_header_calls_an_index_is_one(name):
         "1,2,3",
         "2,3,4\n9,9,9",
         "1,2,4\n9,9,9",
-        "A,B,C\n1,2,3\n5,5,5",
+        "C,A,B\n1,2,3\n5,5,5",
     ],
 )
 def test_a_slope_is_no_label(text):
@@ -102,10 +102,6 @@ def test_a_header_and_an_index_that_both_count_from_the_corner_are_dropped():
         ["#.#", "...", "..#"],
         ["header-dropped", "index-dropped"],
     )
-
-
-def test_a_refusal_says_what_was_dropped_before_the_rows_were_counted():
-    assert "left out" in refusal(read, "0,1,2\n0,0,7").detail
 
 
 def test_both_options_false_keep_the_index_under_names():

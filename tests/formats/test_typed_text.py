@@ -95,6 +95,7 @@ def test_decimal_commas_are_read_where_they_cannot_be_separators(text):
         ("1.5\n2.5", "a drawing", "a table of one column"),
         (".. #\n....", "an open cell", "a gap between cells"),
         ("  S#\n   G", "an indent", "open cells"),
+        ("3\n12\n34\n56", "a drawing", "one column"),
         ("2413\n321\n3255", "a drawing", "one column"),
         ("2.5e+00\n-1.0e+00", "a drawing", "one column"),
         (". . .\n.....", "an open cell", "a gap between cells"),
@@ -186,10 +187,12 @@ def test_an_indent_on_every_line_changes_nothing(text, indent):
 
 def test_spaces_that_start_every_line_are_cells_if_the_legend_names_them():
     assert drawn(inline("  S#\n   G", legend={" ": "open"})) == ["..S#", "...G"]
+    assert drawn(inline(["  S#", "   G"])) == ["..S#", "...G"]
 
 
 @pytest.mark.parametrize(
-    "text", ["12\n3\n45", "cost\r\n12\r\n3\r\n45\r\n", '"12"\n"3"\n"45"', "12,\n3,\n45,\n,"]
+    "text",
+    ["12\n3\n45", "12.0\n3.0\n45.0", "cost\r\n12\r\n3\r\n45\r\n", '"12"\n"3"\n"45"', "12,\n3,\n45,\n,"],
 )
 def test_a_table_may_have_one_column(text):
     assert read(text, cell_values="weights").board.weights.tolist() == [[12], [3], [45]]
@@ -198,6 +201,11 @@ def test_a_table_may_have_one_column(text):
 @pytest.mark.parametrize("text", ["12\n34\n", "2\n12\n34"])
 def test_rows_of_digits_of_one_length_are_no_column(text):
     assert inline(text, "weights").weights.tolist() == [[1, 2], [3, 4]]
+
+
+@pytest.mark.parametrize("rows", [["S11", "121"], ["1E1", "111"], [".#.", "131"]])
+def test_a_drawing_with_marks_among_its_digits_is_no_column(rows):
+    assert inline("\n".join(rows), "weights").cols == 3
 
 
 def test_a_row_of_spaces_is_never_lost_in_evening_out_the_others():
@@ -242,6 +250,10 @@ def test_a_narrow_table_is_not_taken_for_a_judges_input(text):
 )
 def test_a_judges_input_that_breaks_its_promise_is_refused(text, words):
     assert words in refusal(read, text).detail
+
+
+def test_the_first_number_of_a_column_is_not_dropped_for_a_word_beside_it():
+    assert "as a title, or as a row" in refusal(read, "about 12\n3\n45", cell_values="weights").detail
 
 
 def test_a_judges_single_column_may_hold_numbers_of_several_digits():
@@ -333,8 +345,3 @@ def test_one_long_row_takes_little_memory_for_each_cell():
         assert tracemalloc.get_traced_memory()[1] < 30 * cells
     finally:
         tracemalloc.stop()
-
-
-@pytest.mark.parametrize("text", ["2 3 0 0 1 2\n.#.\n...", "2,3\n0,1,0\n0,0,0"])
-def test_sizes_in_another_form_than_a_judges_are_named(text):
-    assert "the first line gives sizes" in refusal(read, text).detail

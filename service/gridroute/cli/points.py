@@ -8,16 +8,17 @@ from pathlib import Path
 import click
 
 from gridroute.cli.loading import text_of
-from gridroute.formats.dialect import SEPARATORS, cleaned
 from gridroute.formats.palette import NUMBER, WORD
 from gridroute.formats.refusals import BadCellError
 from gridroute.formats.table import MAX_TITLE_LINES, with_decimal_point
+from gridroute.formats.text import SEPARATORS, cleaned
 from gridroute.model.errors import quoted
 from gridroute.runtime.settings import limits_from_env
 
 # A file that has cells and metres is read by its cells, which are exact.
 _AXES = (("row", "col"), ("row", "column"), ("x", "y"))
 _UNIT = re.compile(r"\s*(?:\(m\)|\[m\]|_m)$")
+_SUMS = ("total", "totals", "grand total", "subtotal", "sum")
 _BRACKETED = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]],?\s*")
 _FORM = "a row and a column, such as 2,5. Other columns need a header with row and col, or x and y for metres"
 
@@ -42,6 +43,8 @@ def _points(lines: list[str]) -> Iterator[object]:
     in_metres, columns = axes == ("x", "y"), [names.index(axis) for axis in axes]
     has_decimal_commas = separator == ";" and any("," in line for line in lines[first:])
     for number, cells in _records(lines, first, separator):
+        if cells[0].lower() in _SUMS:
+            raise BadCellError(f"line {number}: {quoted(cells[0])} may be a sum. Remove it, or rename it.")
         # Between spaces, a cell that is missing shifts those after it.
         fits = len(cells) == len(names) or (separator != " " and max(columns) < len(cells) < len(names))
         try:
@@ -57,10 +60,9 @@ def _points(lines: list[str]) -> Iterator[object]:
 
 def _header(lines: list[str]) -> tuple[int, str, list[str]]:
     """How many lines stand above the points, their separator, and the names of their columns."""
-    for number, line in enumerate(lines[: MAX_TITLE_LINES + 1], 1):
-        below = next((each for each in lines[number:] if each.strip()), line)
-        for separator in filter(below.__contains__, SEPARATORS):
-            for _, cells in _records([line.lstrip("# ")], 0, separator):
+    for separator in SEPARATORS:
+        for number, line in enumerate(lines[: MAX_TITLE_LINES + 1], 1):
+            for _, cells in _records([line.lstrip("# ")], 0, separator):  # NumPy's header starts with #
                 names = [_UNIT.sub("", cell.lower()) for cell in cells]
                 if any(names.count(one) == names.count(other) == 1 for one, other in _AXES):
                     return number, separator, names

@@ -12,13 +12,13 @@ from gridroute.formats.meanings import (
 )
 from gridroute.formats.palette import Palette
 from gridroute.formats.refusals import BadCellError
+from gridroute.model.bands import bands
 from gridroute.model.board import Board
 from gridroute.model.budget import checkpoint, reserve
 from gridroute.model.cells import Array
 from gridroute.model.limits import Limits
 
 FIRST_INEXACT = 2**53 + 1
-BLOCK_CELLS = 1 << 18
 
 
 def read_array(numbers: Array, palette: Palette, limits: Limits, no_data: Array | None = None) -> Board:
@@ -88,10 +88,8 @@ def _read_real_weights(numbers: Array) -> Board | None:
 def _read_any_numbers(numbers: Array, palette: Palette, limits: Limits, no_data: Array | None) -> Board:
     reserve(numbers.size * BYTES_PER_MEANING)
     meanings = np.empty(numbers.shape)
-    for start in range(0, numbers.size, BLOCK_CELLS):
-        checkpoint()
-        block = numbers.flat[start : start + BLOCK_CELLS].astype(np.float64)
-        meanings.reshape(-1)[start : start + BLOCK_CELLS] = palette.of_numbers(block)
+    for band in bands(numbers.shape):
+        meanings[band] = palette.of_numbers(numbers[band].astype(np.float64))
     if palette.weighted:
         meanings[np.isinf(numbers)] = BREAKABLE
     if no_data is not None:

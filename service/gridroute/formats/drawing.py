@@ -3,15 +3,12 @@
 import re
 from collections.abc import Sequence
 
-import numpy as np
-
-from gridroute.formats.dialect import SAMPLE_CHARACTERS
-from gridroute.formats.meanings import BYTES_PER_BYTE_CELL, BYTES_PER_MEANING, board_of_meanings
+from gridroute.formats.meanings import BYTES_PER_BYTE_CELL
+from gridroute.formats.nested import read_cells
 from gridroute.formats.options import ReadOptions
 from gridroute.formats.palette import WORD, Palette
 from gridroute.formats.refusals import BadCellError, two_ways, width_of
-from gridroute.formats.text import without_blank_ends
-from gridroute.model.bands import bands
+from gridroute.formats.text import SAMPLE_CHARACTERS, without_blank_ends
 from gridroute.model.board import Board
 from gridroute.model.budget import checkpoint, reserve
 from gridroute.model.cells import OPEN
@@ -27,28 +24,12 @@ _OTHER_WAYS_TO_SAY_OPEN = ".0123456789"
 def read_characters(rows: Sequence[str], palette: Palette, limits: Limits, hint: str = "") -> Board:
     """Every character is a cell, spaces too. `hint` is added to the refusal of ragged rows."""
     cols = width_of(rows, limits, hint)
-    text = "".join(rows)
-    reserve(len(text) * (BYTES_PER_BYTE_CELL if text.isascii() else BYTES_PER_BYTE_CELL + BYTES_PER_MEANING))
-    checkpoint()
-    if text.isascii():
-        cells = text.encode()
-        if board := palette.ascii_table.board(cells, cols, limits):
+    if (text := "".join(rows)).isascii():
+        reserve(len(text) * BYTES_PER_BYTE_CELL)
+        checkpoint()
+        if board := palette.ascii_table.board(text.encode(), cols, limits):
             return board
-        first_unknown = palette.ascii_table.first_unknown(cells)
-    else:
-        code_points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4").reshape(-1, cols)
-        table, meanings = palette.of_characters(int(code_points.max()) + 1), np.empty(code_points.shape)
-        for band in bands(meanings.shape):
-            meanings[band] = table[code_points[band]]
-        unknown = np.isnan(meanings)
-        if not unknown.any():
-            return board_of_meanings(meanings, palette.listed, limits)
-        first_unknown = int(unknown.argmax())
-    try:
-        palette.of_text(text[first_unknown])
-    except BadCellError as error:
-        raise error.at(*divmod(first_unknown, cols)) from None
-    raise AssertionError("a symbol with a meaning is missing from the table")
+    return read_cells(rows, (len(rows), cols), palette.of_text, palette.listed, limits)
 
 
 def read_drawing(lines: Sequence[str], palette: Palette, spaced: bool | None, limits: Limits) -> Board:
@@ -108,11 +89,8 @@ def has_blanks_among_gaps(lines: Sequence[str]) -> bool:
     """Whether a table separated by spaces may be a spaced drawing, some of whose cells are spaces too."""
     top = [line[:SAMPLE_CHARACTERS].rstrip() for line in lines[:SAMPLE_LINES]]
     layouts = {_SYMBOL.sub("x", line) for line in top}
-    return (
-        len(layouts) > 1
-        and any("x   x" in layout for layout in layouts)
-        and _first_cell_column(top) is not None
-    )
+    has_wide_gap = len(layouts) > 1 and any("x   x" in layout for layout in layouts)
+    return has_wide_gap and _first_cell_column(top) is not None
 
 
 def _without_gaps(lines: Sequence[str]) -> list[str]:
@@ -121,9 +99,8 @@ def _without_gaps(lines: Sequence[str]) -> list[str]:
     for row, line in enumerate(lines):
         if symbols := line[first + 1 :: 2].lstrip(" "):
             col = len(line[first + 1 :: 2]) - len(symbols)
-            raise BadCellError(f"with `spaced`, a space must follow this cell, not {symbols[0]!r}.").at(
-                row, col
-            )
+            error = BadCellError(f"with `spaced`, a space must follow this cell, not {symbols[0]!r}.")
+            raise error.at(row, col)
     return [line[first::2] for line in lines]
 
 
@@ -166,10 +143,8 @@ def _unspaced(rows: Sequence[str], palette: Palette) -> Sequence[str]:
         ).at(0, word.start())
     if all(" " not in row[::2] and not row[1::2].strip(" ") for row in rows):
         return [row[::2] for row in rows]
-    odd_ones = (row for row, line in enumerate(rows) if " " in line[::2] or line[1::2].strip(" "))
-    row = next((row for row in odd_ones if " " in rows[row]), None)
-    if row is None:
-        row = next(row for row, line in enumerate(rows) if " " in line)
+    # A row with a space where a cell should be shows the fault best.
+    row = max(range(len(rows)), key=lambda row: (" " in rows[row][::2], " " in rows[row]))
     raise BadCellError(
         "this space reads two ways: as an open cell, or as a gap between cells. Beside '.' or digits, spaces "
         "may only end a row or stand between every two cells. Remove it, or write '.'. If every space is a "

@@ -9,6 +9,8 @@ _AS_PNG = "Save it as PNG, one pixel a cell."
 _AS_GEOTIFF = "Make a GeoTIFF of it with gdal_translate."
 _RASTERIZE = "Make a GeoTIFF of it with gdal_rasterize."
 _AS_DRAWING = "Write its obstacles as # in a drawing of dots, and send that."
+_AS_JSON = "as in source code. Remove them, or send JSON alone, such as [[0, 1], [0, 0]]."
+_CELL = r"""['"]?[-\d.#]{1,30}+['"]?"""
 # These are told for certain from their first lines, so they are never tried as boards.
 _BY_HEAD = {
     r"\A(?=<).*?<svg[\s>]": f"an SVG drawing, which has no cells. {_AS_PNG}",
@@ -38,39 +40,17 @@ _BY_SIGNATURE = {
     rb"\0\0\x27\x0a\0{20}": f"a shapefile, which has shapes and no cells. {_RASTERIZE}",
     rb"#ROSBAG|\x89MCAP|# Octomap|# \.PCD|ply\r?\n": "a robot's log or 3-D map. Save it with map_saver.",
 }
-# By pattern: the symbol that a legend would name if this were a drawing after all, and the refusal.
+# These may be boards after all, so they only explain a refusal. Group 1 is a mark that a legend could name.
 _BY_TEXT = {
-    r"(?m)^[ \t]*+(?:dimensions|obstacles|agents):[ \t]*+(?:\[|\r?$)": (
-        "",
-        f"This is a MAPF problem in YAML. {_AS_DRAWING}",
-    ),
-    r"\A\s*+<[?!\w]": ("<", "This is XML. Only a Tiled map is read, and only from a file."),
-    r"(?m)^[ \t]*+```": ("`", "A line of ``` is a Markdown code fence. Send only what is inside the fence."),
-    r"(?m)^[ \t]*+\{\s*+\"": (
-        "{",
-        "This is JSON with a comment or other text outside it, or inside a string. Send the JSON alone.",
-    ),
-    r"(?m)^[^\n{]{0,80}\{[\s{]{0,40}+['\"]?[-\d.#]{1,30}+['\"]?\s*+[,}]": (
-        "{",
-        "The rows are in braces, as in source code. Remove the braces, or write JSON: [[0, 1], [0, 0]].",
-    ),
-    r"(?m)^[^\n\[(]{0,80}[\[(][\s\[(]{0,40}+['\"]?[-\d.#]{1,30}+['\"]?[\s,]++['\"]?[-\d.#]": (
-        "[(",
-        "The rows are in brackets, but the text is not JSON alone, which has no comments or code around it. "
-        "Write it as [[0, 1], [0, 0]], or remove the brackets.",
-    ),
-    r"""(?m)(?:^[ \t]*+["'][.#@SGE01 ]{2,}+["'],?+[ \t]*+(?:\r?\n|\Z)){2}""": (
-        "\"'",
-        'The rows are in quotes, as in source code. Remove the quotes, or write JSON: ["..#", "..."].',
-    ),
-    r"(?m)^[ |]*+-?[\d.]++ *+\| *+-?\d|^\|[ :]*+---++[ :]*+\|": (
-        "|",
-        "The cells stand between bars, as in a Markdown table. Put commas between them instead.",
-    ),
-    r"(?m)\A(?:---\s++|#.*+\s++){0,20}+(?:[ \t]*+\w++:(?: .*+)?\s++){2}": (
-        ":",
-        f"This is YAML or the like, and no ROS map, which has the keys image and resolution. {_AS_DRAWING}",
-    ),
+    r"(?m)^[ \t]*+(?:dimensions|obstacles|agents)(:)\s*+[-\[]": f"a MAPF problem in YAML. {_AS_DRAWING}",
+    r"\A\s*+(<)[?!\w]": "XML. Only a Tiled map is read, and only from a file.",
+    r"(?m)^[ \t]*+(`)``": "a Markdown code fence, ```, with text outside it. Send only what is inside.",
+    r"(?m)^[ \t]*+(\{)\s*+\"": "JSON with a comment or other text outside it. Send the JSON alone.",
+    rf"(?m)^[^\n{{]{{0,80}}(\{{)[\s{{]{{0,40}}+{_CELL}\s*+[,}}]": f"rows in braces, {_AS_JSON}",
+    rf"(?m)^[^\n\[(]{{0,80}}([\[(])[\s\[(]{{0,40}}+{_CELL}[\s,]++{_CELL}": f"rows in brackets, {_AS_JSON}",
+    r"""(?m)(?:^[ \t]*+(["'])[.#@SGE01 ]{2,}+["'],?+[ \t]*+(?:\r?\n|\Z)){2}""": f"rows in quotes, {_AS_JSON}",
+    r"(?m)^[ |]*+(?:-?[\d.]++|:?---++:?) *+(\|) *+[-:\d]": "a Markdown table. Put commas for its bars.",
+    r"\A(?:---\s++|#.*+\s++){0,20}+(?:\w++(:)(?: .*+)?\s++){2}": f"YAML, but of no ROS map. {_AS_DRAWING}",
 }
 
 
@@ -93,7 +73,7 @@ def real_cause(head: str, symbols: str, error: GridrouteError) -> GridrouteError
     """
     if error.code == "invalid-board":
         check_head(head)
-        for pattern, (marks, detail) in _BY_TEXT.items():
-            if set(marks).isdisjoint(symbols) and re.search(pattern, head):
-                return unreadable(detail)
+        for pattern, what in _BY_TEXT.items():
+            if (found := re.search(pattern, head)) and found[1] not in symbols:
+                return unreadable(f"This is {what}")
     return error

@@ -9,7 +9,7 @@ import math
 import secrets
 import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from defusedxml import ElementTree
 from gridroute.formats.options import ReadOptions
 from gridroute.formats.raster import Raster, Transform, crs_of, import_rasterio, read_raster
 from gridroute.formats.reading import Reading
-from gridroute.formats.refusals import check_size, noting, refusing_damage, unreadable
+from gridroute.formats.refusals import check_size, refusing_damage, unreadable
 from gridroute.model.bands import bands
 from gridroute.model.budget import reserve
 from gridroute.model.cells import Array
@@ -40,11 +40,12 @@ def read_geotiff(data: bytes, sidecars: Mapping[str, bytes], options: ReadOption
             ElementTree.fromstring(sidecars[".aux.xml"])
     beside = {"raster.tif.aux.xml": sidecars.get(".aux.xml"), "raster.tfw": sidecars.get(".tfw")}
     with _opened(data, beside, limits) as tiff:
-        is_plain = tiff.transform.is_identity and tiff.nodata is None and not tiff.crs
-        has_colours = tiff.colorinterp[0].name == "palette"  # as one of black and white has too
-        if is_plain and has_colours and options.cell_values is None and not options.legend:
-            raise unreadable(f"The TIFF has colours. {_AS_PICTURE} To read its numbers, set `cell_values`.")
         raster = _raster_of(tiff)
+        has_colours = tiff.colorinterp[0].name == "palette"  # as one of black and white has too
+    is_plain = raster.transform is None and math.isnan(raster.no_data) and raster.is_masked is None
+    has_greys = raster.numbers.dtype == np.uint8 and raster.numbers.max() > 1
+    if is_plain and (has_colours or has_greys) and options.cell_values is None and not options.legend:
+        raise unreadable(f"The TIFF has colours or greys. {_AS_PICTURE} For numbers, set `cell_values`.")
     if ".tfw" in sidecars and raster.transform is None:
         raise unreadable("The world file (.tfw) must hold six numbers, one to a line.")
     if ".msk" in sidecars:
@@ -53,8 +54,7 @@ def read_geotiff(data: bytes, sidecars: Mapping[str, bytes], options: ReadOption
                 raise unreadable("The .msk file is of another size than its raster.")
             raster = raster._replace(is_masked=_read(mask.read, mask.shape, mask.dtypes[0]) == 0)
     raster = raster._replace(crs=raster.crs or crs_of(sidecars.get(".prj")))
-    with noting(_AS_PICTURE) if is_plain else nullcontext():
-        return Reading(read_raster(raster, options, limits), "geotiff")
+    return Reading(read_raster(raster, options, limits), "geotiff")
 
 
 @contextmanager

@@ -4,10 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from gridroute.formats.dialect import SEPARATORS
 from gridroute.formats.drawing import dedented
 from gridroute.formats.json_text import parse_json
-from gridroute.formats.judge import read_judge
 from gridroute.formats.nested import read_nested
 from gridroute.formats.npy import read_ndarray
 from gridroute.formats.options import ReadOptions, check_options_apply
@@ -15,8 +13,8 @@ from gridroute.formats.palette import Palette, palette_of
 from gridroute.formats.plain_text import TYPED, head_of, kind_of_text, read_plain_text
 from gridroute.formats.reading import Reading
 from gridroute.formats.refusals import NeedsOptionError, attempt, bad_row, check_size, width_of
-from gridroute.formats.text import unwrapped
-from gridroute.formats.typed import read_typed
+from gridroute.formats.text import SEPARATORS, unwrapped
+from gridroute.formats.typed import read_drawing_or_table, read_judge
 from gridroute.model.budget import reserve, stage
 from gridroute.model.edits import Legend
 from gridroute.model.errors import GridrouteError
@@ -90,8 +88,10 @@ def _read_strings(rows: list[str], palette: Palette, limits: Limits) -> Reading:
         return _read_text("\n".join(rows), palette, limits)
     if not all(rows):
         width_of(rows, limits)
+    # In a list, spaces that start every row are cells unless they are plainly an indent.
+    lines = attempt(lambda: dedented(rows, palette, _NO_OPTIONS)) or rows
     try:
-        return read_typed(dedented(rows, palette, _NO_OPTIONS), palette, _NO_OPTIONS, limits, are_rows=True)
+        return read_drawing_or_table(lines, palette, _NO_OPTIONS, limits, are_rows=True)
     except GridrouteError:
         if judged := attempt(lambda: read_judge(rows, palette, _NO_OPTIONS, limits)):
             return judged

@@ -6,11 +6,11 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from gridroute.formats.dialect import Dialect
 from gridroute.formats.options import ReadOptions
 from gridroute.formats.palette import NUMBER, WORD, Palette
 from gridroute.formats.reading import ReadWarning
 from gridroute.formats.refusals import NeedsOptionError, two_ways, unreadable
+from gridroute.formats.text import Dialect
 from gridroute.model.errors import quoted
 
 # Two numbers in a row that count up, as in 0,1, are too common among cells to be a sign of labels.
@@ -162,6 +162,8 @@ def _could_be_row(cells: list[str], is_full: bool, width: int, palette: Palette)
         return True
     if len(cells) > width > 1 and all(map(palette.knows, cells[:width])):  # a row, and then a note
         return True
+    if width == 1 and any(map(str.isdigit, cells[0])):
+        return True
     is_number = _DRESSED_NUMBER.match if is_full else NUMBER.fullmatch
     numbers = sum(bool(is_number(cell)) or (len(cell) > 1 and cell in palette.legend) for cell in cells)
     if not WORD.search(" ".join(cells)):
@@ -176,7 +178,7 @@ def _are_names(labels: list[str], palette: Palette) -> bool:
 def _are_column_names(cells: list[str]) -> bool:
     """A, B, C; or c0, c1, c2."""
     if all(len(cell) == 1 and cell.isalpha() for cell in cells):
-        return all(ord(after) - ord(before) == 1 for before, after in pairwise(cells))
+        return all(ord(after) - ord(before) == 1 for before, after in pairwise(sorted(cells)))
     return all(map(_NUMBERED_COLUMN.fullmatch, cells))
 
 

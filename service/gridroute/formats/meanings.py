@@ -118,9 +118,6 @@ class ByteTable(NamedTuple):
             [by_code[code] for code in codes],
         )
 
-    def first_unknown(self, cells: bytes) -> int:
-        return cells.translate(self.kinds).index(NO_KIND)
-
     def board(self, cells: bytes, cols: int, limits: Limits) -> Board | None:
         """None if a cell has no meaning."""
         kinds = cells.translate(self.kinds)

@@ -113,19 +113,15 @@ class Palette:
             meanings[is_named] = named_meanings[nearest[is_named]]
         return meanings
 
-    def of_characters(self, count: int) -> Array:
-        """The meanings of the first `count` code points, which must reach past the digits."""
-        meanings = np.full(count, np.nan)
+    @cached_property
+    def ascii_table(self) -> ByteTable:
+        meanings = np.full(256, np.nan)
         if self.has_numbers:
             meanings[ord("0") : ord("9") + 1] = self.of_numbers(np.arange(10))
         for symbol, meaning in self.symbols.items():
-            if len(symbol) == 1 and ord(symbol) < count:
+            if len(symbol) == 1 and symbol.isascii():
                 meanings[ord(symbol)] = meaning
-        return meanings
-
-    @cached_property
-    def ascii_table(self) -> ByteTable:
-        return ByteTable.of(self.of_characters(256), self.listed)
+        return ByteTable.of(meanings, self.listed)
 
     @cached_property
     def uint8_table(self) -> ByteTable:
@@ -142,8 +138,7 @@ def _cached(cell_values: str | None, entries: tuple[tuple[str, Cell], ...]) -> P
 
 
 def palette_of(cell_values: str | None, legend: Legend | None) -> Palette:
-    if not legend:
-        return _cached(cell_values, ())
+    legend = legend or {}
     if sum(map(len, legend)) > LARGEST_CACHED_LEGEND:
         return Palette(cell_values, legend)
     return _cached(cell_values, tuple(legend.items()))

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from gridroute.formats.ascii_grid import read_ascii_grid
 from gridroute.formats.drawing import dedented, read_drawing
 from gridroute.formats.foreign import real_cause
-from gridroute.formats.judge import read_judge, read_judge_or_typed
 from gridroute.formats.movingai import read_movingai
 from gridroute.formats.options import ReadOptions, check_options_apply
 from gridroute.formats.palette import palette_of
@@ -14,6 +13,7 @@ from gridroute.formats.reading import Reading
 from gridroute.formats.refusals import unreadable
 from gridroute.formats.table import find_table, read_table, single_column
 from gridroute.formats.text import lines_of
+from gridroute.formats.typed import read_judge, read_typed
 from gridroute.model.errors import GridrouteError
 from gridroute.model.limits import Limits
 
@@ -65,4 +65,4 @@ def _read(text: str, kind: str, options: ReadOptions, limits: Limits) -> Reading
     if kind == "table":
         table = find_table(lines, palette, options) or single_column(lines, palette)
         return read_table(table, palette, options, limits)
-    return (read_judge if kind == "judge" else read_judge_or_typed)(lines, palette, options, limits)
+    return (read_judge if kind == "judge" else read_typed)(lines, palette, options, limits)

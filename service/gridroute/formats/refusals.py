@@ -54,17 +54,6 @@ def attempt(read: Callable[[], T]) -> T | None:
 
 
 @contextmanager
-def noting(*notes: str) -> Iterator[None]:
-    """Adds what may be the real cause to any refusal of the board."""
-    try:
-        yield
-    except GridrouteError as error:
-        if error.code != "invalid-board" or not notes:
-            raise
-        raise error.at(error.errors[0].pointer, error.code, " ".join([error.detail, *notes])) from None
-
-
-@contextmanager
 def refusing_damage(what: str) -> Iterator[None]:
     """Around a library's decoder, which reports damage through many kinds of exception."""
     try:

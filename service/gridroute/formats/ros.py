@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 import yaml
 
+from gridroute.formats.image import UNMAPPED_GREY, read_pixels
 from gridroute.formats.meanings import BYTES_PER_REAL_WEIGHT
 from gridroute.formats.options import ReadOptions
-from gridroute.formats.pixels import read_pixels
 from gridroute.formats.reading import Reading
 from gridroute.formats.refusals import unreadable
 from gridroute.model.board import Board
@@ -23,7 +23,6 @@ from gridroute.model.placement import Placement
 
 REQUIRED_KEYS = ("image", "resolution", "origin", "free_thresh", "occupied_thresh")
 MODES = ("trinary", "scale", "raw")
-UNMAPPED_GREY = 205
 HEAVIEST = 10  # the weight that a graded cell nears as it nears occupied
 # The parser is slow, and slower still on nested brackets.
 MAX_YAML_CHARACTERS = 1 << 15

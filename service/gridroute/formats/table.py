@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridroute.formats.dialect import SEPARATORS, Dialect, cleaned
 from gridroute.formats.labels import has_empty_corner, without_labels
 from gridroute.formats.nested import read_cells
 from gridroute.formats.options import ReadOptions
 from gridroute.formats.palette import NUMBER, WORD, Palette
 from gridroute.formats.reading import Reading
-from gridroute.formats.refusals import BadCellError, bad_row, check_size, noting, ragged, two_ways
+from gridroute.formats.refusals import BadCellError, bad_row, check_size, ragged
+from gridroute.formats.text import SEPARATORS, Dialect, cleaned
 from gridroute.model.cells import Array
 from gridroute.model.errors import quoted
 from gridroute.model.limits import Limits
@@ -87,20 +87,16 @@ def read_table(table: Table, palette: Palette, options: ReadOptions, limits: Lim
     has_decimal_commas = dialect.separator == ";" and any("," in line for line in lines)
     meaning = partial(_meaning, palette, dialect.separator, has_decimal_commas)
     quick = partial(_plain_numbers, palette, has_decimal_commas)
-    # What was left out shifts the row and column that a refusal names.
-    with noting(*[warning.detail for warning in warnings]):
-        board = read_cells(
-            _runs(lines, dialect, has_index, shape[1]), shape, meaning, palette.listed, limits, quick
-        )
+    runs = _runs(lines, dialect, has_index, shape[1])
+    board = read_cells(runs, shape, meaning, palette.listed, limits, quick)
     return Reading(board, "table", tuple(warnings))
 
 
 def _runs(lines: Sequence[str], dialect: Dialect, has_index: bool, cols: int) -> Iterator[list[str]]:
     for row, line in enumerate(lines):
         if dialect.is_padding(line):
-            remedy = "Remove the line, or fill it in."
-            reading = two_ways(f"Row {row} is empty, which", "a stray line", "a row left blank", remedy)
-            raise bad_row(row, reading.detail)
+            detail = "reads two ways: as a stray line, or as a row left blank. Remove it, or fill it in."
+            raise bad_row(row, f"Row {row} is empty, which {detail}")
         length = 0
         for number, run in enumerate(dialect.runs(line)):
             cells = run[1:] if has_index and not number else run
@@ -158,4 +154,4 @@ def with_decimal_point(cell: str, separator: str, has_decimal_commas: bool) -> s
 
 def _number_reads_two_ways(cell: str, one: str, other: str) -> BadCellError:
     remedy = "Write numbers with decimal points and no thousands marks."
-    return BadCellError(two_ways(quoted(cell), one, other, remedy).detail)
+    return BadCellError(f"{quoted(cell)} reads two ways: as {one}, or as {other}. {remedy}")
