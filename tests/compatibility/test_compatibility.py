@@ -17,7 +17,7 @@ import re
 import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import pytest
@@ -108,17 +108,23 @@ def restore(redis, name):
         redis.client.execute_command(*words)
 
 
+@contextmanager
+def restored(stored, tmp_path):
+    """Gives the setting that leads to a copy of this folder, or to a Redis that has run these commands."""
+    if stored.startswith("redis"):
+        with Redis(tmp_path / "redis") as redis:
+            restore(redis, stored)
+            yield {"redis_url": redis.url}
+    else:
+        yield {"data_dir": shutil.copytree(HERE / stored, tmp_path / "old")}
+
+
 @pytest.mark.parametrize("stored", ["data-v2", "redis-v1.jsonl", "redis-v2.jsonl"])
 def test_jobs_in_each_stored_format_are_listed_finished_read_and_forgotten(make_client, tmp_path, stored):
     paths = [f"/v1/jobs/{digit * 32}" for digit in "9abcdef"]  # the newest first
     given = {"job_keep_seconds": THOUSAND_YEARS, "job_lease_seconds": 1, "job_processes": 1}
-    with ExitStack() as stack:
-        if stored.startswith("redis"):
-            redis = stack.enter_context(Redis(tmp_path / "redis"))
-            restore(redis, stored)
-            client = make_client(redis_url=redis.url, **given)
-        else:
-            client = make_client(data_dir=shutil.copytree(HERE / stored, tmp_path / "old"), **given)
+    with restored(stored, tmp_path) as storage, ExitStack() as stack:
+        client = make_client(**storage, **given)
         listed = client.get("/v1/jobs?limit=3").json
         jobs = listed["jobs"] + client.get(listed["next"].replace("limit=3", "limit=9")).json["jobs"]
         assert [f"/v1/jobs/{job['job_id']}" for job in jobs] == paths
@@ -126,7 +132,7 @@ def test_jobs_in_each_stored_format_are_listed_finished_read_and_forgotten(make_
         if "v2" in stored:
             assert backend.jobs.find("order 1").job_id == "f" * 32
         if stored.startswith("redis"):
-            stack.enter_context(Worker(tmp_path / "worker", redis_url=redis.url, **given))
+            stack.enter_context(Worker(tmp_path / "worker", **storage, **given))
         backend.start_jobs()
         stack.callback(backend.stop_jobs)
         wait_until(lambda: backend.job_counts()["done"] == 5, 300)
@@ -174,14 +180,8 @@ def test_what_was_stored_before_owners_belongs_to_default_and_to_nobody_else(mak
 
 @pytest.mark.parametrize("stored", ["data-v3", "redis-v3.jsonl"])
 def test_what_owners_stored_stays_their_own(make_client, tmp_path, stored):
-    given = {"job_keep_seconds": THOUSAND_YEARS, "api_keys": "default:default,ann:ann"}
-    with ExitStack() as stack:
-        if stored.startswith("redis"):
-            redis = stack.enter_context(Redis(tmp_path / "redis"))
-            restore(redis, stored)
-            client = make_client(redis_url=redis.url, **given)
-        else:
-            client = make_client(data_dir=shutil.copytree(HERE / stored, tmp_path / "old"), **given)
+    with restored(stored, tmp_path) as storage:
+        client = make_client(job_keep_seconds=THOUSAND_YEARS, api_keys="default:default,ann:ann", **storage)
         for owner, costs, states in (("default", [2], ["done"]), ("ann", [2, 3], ["queued", "done"])):
             client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {owner}"
             bodies = [{"board_id": each["board_id"]} for each in client.get("/v1/boards").json["boards"]]
@@ -191,6 +191,15 @@ def test_what_owners_stored_stays_their_own(make_client, tmp_path, stored):
             again = client.post("/v1/jobs", json=SMALL_JOB, headers={"Idempotency-Key": "order 1"})
             assert again.json["job_id"] == jobs[-1]["job_id"]
             assert client.get(again.location).json["result"]["cost"] == 900
+
+
+def test_a_job_whose_message_an_earlier_release_sent_is_run(make_client, tmp_path, monkeypatch):
+    monkeypatch.setattr("gridroute.jobs.celery_queue.TASK", "gridroute.run_chunk")
+    with Redis(tmp_path / "redis") as redis:
+        client = make_client(redis_url=redis.url)
+        path = client.post("/v1/jobs", json=SMALL_JOB).location
+        with Worker(tmp_path / "worker", redis_url=redis.url, job_lease_seconds=1, job_processes=1):
+            wait_until(lambda: client.get(path).json["state"] == "done")
 
 
 def test_a_folder_of_format_1_keeps_every_row_when_many_processes_migrate_it_at_once(tmp_path):
