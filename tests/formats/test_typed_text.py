@@ -95,7 +95,6 @@ def test_decimal_commas_are_read_where_they_cannot_be_separators(text):
         ("1.5\n2.5", "a drawing", "a table of one column"),
         (".. #\n....", "an open cell", "a gap between cells"),
         ("  S#\n   G", "an indent", "open cells"),
-        ("3\n12\n34\n56", "a drawing", "one column"),
         ("2413\n321\n3255", "a drawing", "one column"),
         ("2.5e+00\n-1.0e+00", "a drawing", "one column"),
         (". . .\n.....", "an open cell", "a gap between cells"),
@@ -254,6 +253,10 @@ def test_a_judges_input_that_breaks_its_promise_is_refused(text, words):
 
 def test_the_first_number_of_a_column_is_not_dropped_for_a_word_beside_it():
     assert "as a title, or as a row" in refusal(read, "about 12\n3\n45", cell_values="weights").detail
+
+
+def test_a_count_of_the_rows_above_rows_of_digits_is_no_column():
+    assert "judge" in refusal(read, "3\n12\n34\n56", cell_values="weights").detail
 
 
 def test_a_judges_single_column_may_hold_numbers_of_several_digits():

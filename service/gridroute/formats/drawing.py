@@ -3,12 +3,15 @@
 import re
 from collections.abc import Sequence
 
-from gridroute.formats.meanings import BYTES_PER_BYTE_CELL
+import numpy as np
+
+from gridroute.formats.meanings import BYTES_PER_BYTE_CELL, BYTES_PER_MEANING, board_of_meanings
 from gridroute.formats.nested import read_cells
 from gridroute.formats.options import ReadOptions
 from gridroute.formats.palette import WORD, Palette
 from gridroute.formats.refusals import BadCellError, two_ways, width_of
 from gridroute.formats.text import SAMPLE_CHARACTERS, without_blank_ends
+from gridroute.model.bands import looked_up
 from gridroute.model.board import Board
 from gridroute.model.budget import checkpoint, reserve
 from gridroute.model.cells import OPEN
@@ -24,12 +27,17 @@ _OTHER_WAYS_TO_SAY_OPEN = ".0123456789"
 def read_characters(rows: Sequence[str], palette: Palette, limits: Limits, hint: str = "") -> Board:
     """Every character is a cell, spaces too. `hint` is added to the refusal of ragged rows."""
     cols = width_of(rows, limits, hint)
-    if (text := "".join(rows)).isascii():
-        reserve(len(text) * BYTES_PER_BYTE_CELL)
-        checkpoint()
-        if board := palette.ascii_table.board(text.encode(), cols, limits):
-            return board
-    return read_cells(rows, (len(rows), cols), palette.of_text, palette.listed, limits)
+    text = "".join(rows)
+    reserve(len(text) * (BYTES_PER_BYTE_CELL if text.isascii() else BYTES_PER_BYTE_CELL + BYTES_PER_MEANING))
+    checkpoint()
+    if not text.isascii():
+        code_points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4").reshape(-1, cols)
+        meanings = looked_up(palette.of_characters(int(code_points.max()) + 1), code_points)
+        if not np.isnan(meanings).any():
+            return board_of_meanings(meanings, palette.listed, limits)
+    elif board := palette.ascii_table.board(text.encode(), cols, limits):
+        return board
+    return read_cells(rows, (len(rows), cols), palette.of_text, palette.listed, limits)  # names the bad cell
 
 
 def read_drawing(lines: Sequence[str], palette: Palette, spaced: bool | None, limits: Limits) -> Board:

@@ -113,15 +113,19 @@ class Palette:
             meanings[is_named] = named_meanings[nearest[is_named]]
         return meanings
 
-    @cached_property
-    def ascii_table(self) -> ByteTable:
-        meanings = np.full(256, np.nan)
+    def of_characters(self, count: int) -> Array:
+        """The meanings of the first `count` code points, which must reach past the digits."""
+        meanings = np.full(count, np.nan)
         if self.has_numbers:
             meanings[ord("0") : ord("9") + 1] = self.of_numbers(np.arange(10))
         for symbol, meaning in self.symbols.items():
-            if len(symbol) == 1 and symbol.isascii():
+            if len(symbol) == 1 and ord(symbol) < count:
                 meanings[ord(symbol)] = meaning
-        return ByteTable.of(meanings, self.listed)
+        return meanings
+
+    @cached_property
+    def ascii_table(self) -> ByteTable:
+        return ByteTable.of(self.of_characters(256), self.listed)
 
     @cached_property
     def uint8_table(self) -> ByteTable:
