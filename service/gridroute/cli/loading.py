@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from gridroute.api.board import Board
+from gridroute.api.reading import read_within_limit
 from gridroute.cli.wording import with_flags
 from gridroute.formats.movingai import Entry, read_scenario
 from gridroute.formats.reading import GridrouteWarning
@@ -48,13 +49,11 @@ def load_board(path: Path, options: dict[str, Any]) -> LocalBoard:
 
 
 def text_of(path: Path) -> str:
-    limits = limits_from_env()
     try:
         with path.open("rb") as file:
-            data = file.read(limits.max_body_bytes + 1)
+            data = read_within_limit(file, limits_from_env())
     except OSError as error:
         raise _unreadable(path, error) from None
-    limits.check("max_body_bytes", len(data), "bytes in the file")
     try:
         return unwrapped(decode(data), "")
     except GridrouteError as error:
@@ -64,8 +63,9 @@ def text_of(path: Path) -> str:
 def load_scenario(path: Path, count: int | None) -> list[Entry]:
     """Its first `count` agents, or all."""
     limits = limits_from_env()
-    entries = list(islice(read_scenario(text_of(path)), min(count or sys.maxsize, limits.max_agents + 1)))
-    limits.check("max_agents", len(entries), f"agents in {path}")
+    listed = islice(read_scenario(text_of(path)), min(count or sys.maxsize, sys.maxsize))
+    entries = list(islice(listed, limits.max_agents))
+    limits.check("max_agents", len(entries) + sum(1 for _ in listed), f"agents in {path}")
     if len(entries) < (count or 1):
         raise click.UsageError(
             f"{path} lists {counted(len(entries), 'agent')}{f', not {count:,}' if count else ''}."

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import click
@@ -24,11 +25,11 @@ _FORM = "a row and a column, such as 2,5. Other columns need a header with row a
 
 
 def load_points(path: Path) -> list[object]:
-    limits, points = limits_from_env(), list[object]()
+    limits = limits_from_env()
     try:
-        for point in _points(text_of(path).splitlines()):
-            points.append(point)
-            limits.check("max_matrix_entries", len(points), f"points in {path}")
+        listed = _points(text_of(path).splitlines())
+        points = list(islice(listed, limits.max_matrix_entries))
+        limits.check("max_matrix_entries", len(points) + sum(1 for _ in listed), f"points in {path}")
     except (BadCellError, csv.Error) as error:
         raise click.UsageError(f"{path}, {error}") from None
     if not points:

@@ -1,5 +1,6 @@
 """Pictures, one pixel a cell."""
 
+import re
 import struct
 import zlib
 from io import BytesIO
@@ -94,7 +95,7 @@ def read_pixels(data: bytes, limits: Limits, *, turn_upright: bool) -> Pixels:
     """`turn_upright` applies a photo's EXIF rotation."""
     check_signature(data)
     with refusing_damage("picture"):
-        with _opened(data) as picture:
+        with _opened(data, limits) as picture:
             check_size(picture.height, picture.width, limits)
             is_grey = picture.mode in ("1", "L") and not picture.has_transparency_data
             pixel_bytes = BYTES_PER_GREY_PIXEL if is_grey else BYTES_PER_COLOUR_PIXEL
@@ -102,7 +103,7 @@ def read_pixels(data: bytes, limits: Limits, *, turn_upright: bool) -> Pixels:
             if picture.format == "PNG":
                 picture.verify()  # decoding alone skips the checksums
                 _check_all_rows_are_there(data, limits)
-        with _opened(data) as picture:
+        with _opened(data, limits) as picture:
             picture.decodermaxblock = PACKED_PIECE_BYTES
             picture.load()
             checkpoint()
@@ -122,15 +123,15 @@ class _CheckedFile(BytesIO):
         return super().read(size)
 
 
-def _opened(data: bytes) -> ImageFile.ImageFile:
+def _opened(data: bytes, limits: Limits) -> ImageFile.ImageFile:
     try:
         return Image.open(_CheckedFile(data), formats=DECODERS)
     except UnidentifiedImageError:
         raise unreadable("The file is no PNG, PGM, BMP or JPEG picture, or is damaged.") from None
-    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
-        detail = (
-            f"Too many cells: the picture has more than {Image.MAX_IMAGE_PIXELS:,} (GRIDROUTE_MAX_CELLS)."
-        )
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
+        cells = int(re.findall(r"\d+", str(error))[0])  # Pillow gives the size nowhere but in its message
+        limits.check("max_cells", cells, "cells", "/board")
+        detail = f"Too many cells: {cells:,}, and Pillow opens no picture of over {Image.MAX_IMAGE_PIXELS:,}."
         raise GridrouteError.at("/board", "too-large", detail) from None
 
 
