@@ -2999,7 +2999,7 @@ components:
           description: 'If done: what the route would have replied.'
         warnings:
           type: array
-          description: Only if its inline board was read in a way that you may not expect.
+          description: Only if something was left out of its inline board, such as a header.
           items:
             $ref: '#/components/schemas/ReadWarning'
         error:

@@ -198,7 +198,7 @@ def test_a_map_is_opened_with_the_files_that_it_names():
     office = Board.open(ROOT / "examples/office.yaml", unknown="open")
     assert office.resolution and office.open_cells > Board.open(str(ROOT / "examples/office.yaml")).open_cells
     assert Board.open(io.BytesIO(b"a,b\n0,0\n"), header=True, resolution=2).shape == (1, 2)
-    assert "of its own" in refusal(Board.open, ROOT / "examples/office.yaml", resolution=7).detail
+    assert Board.open(ROOT / "examples/office.yaml", resolution=7).resolution == 7
     with pytest.raises(FileNotFoundError):
         Board.open(ROOT / "examples/none.txt")
     with pytest.raises(TypeError, match="binary"):

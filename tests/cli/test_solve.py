@@ -285,11 +285,16 @@ def test_bad_input_gets_one_line_and_exit_status_2(arguments, board, words):
     assert words in line
 
 
-def test_a_warning_goes_to_standard_error_and_names_the_flags_that_settle_it():
+def test_a_warning_goes_to_standard_error():
+    warned = run("--cost-only", "0,1,2\n0,0,0\n")
+    assert (warned.exit_code, warned.stdout, "[header-dropped]" in warned.stderr) == (0, "2\n", True)
+
+
+def test_a_doubtful_file_is_refused_with_the_flags_that_settle_it():
     table = "1,2,3\n4,1,6\n9,8,7\n"
     doubted = run("--cell-values weights --cost-only", table)
-    assert (doubted.exit_code, doubted.stdout) == (0, "16\n")
-    assert "set --header. --no-header confirms" in doubted.stderr
+    assert (doubted.exit_code, doubted.stdout) == (2, "")
+    assert "Set --header to leave it out, or --no-header to keep it" in doubted.stderr
     for flag, cost in (("--header", "14\n"), ("--no-header", "16\n")):
         settled = run(f"--cell-values weights --cost-only {flag}", table)
         assert (settled.stdout, settled.stderr) == (cost, "")

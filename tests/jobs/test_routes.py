@@ -142,7 +142,7 @@ def test_too_many_open_jobs_answer_503_with_retry_after(make_client):
 
 
 def test_a_job_keeps_the_warnings_about_its_inline_board(client):
-    body = {"kind": "solve", "request": {"board": "2 3 1\n010\n000"}}
+    body = {"kind": "solve", "request": {"board": "0,1,2\n0,1,0\n0,0,0"}}
     warnings = client.post("/v1/solve", json=body["request"]).json["warnings"]
     first, again = (with_key(client, "key", json=body) for _ in range(2))
     assert (

@@ -49,7 +49,7 @@ def test_a_requests_symbols_never_reach_the_picture(client):
 
 
 def test_a_picture_carries_the_warnings_that_a_solve_would(client):
-    body = {"board": "S   #\n    G"}
+    body = {"board": "0,1,2\n0,1,0\n0,0,0"}
     codes = [warning["code"] for warning in client.post("/v1/solve", json=body).json["warnings"]]
     assert client.post("/v1/render", json=body).headers["Gridroute-Warnings"].split(", ") == codes
     assert "Gridroute-Warnings" not in client.post("/v1/render", json=BODY).headers

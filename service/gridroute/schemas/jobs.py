@@ -106,7 +106,7 @@ class JobSchema(Schema):
         _any_of("Solution", "Batch", "Matrix", "CostField", "FleetPlan"),
     )
     warnings = list_of(
-        "Only if its inline board was read in a way that you may not expect.", ReadWarningSchema
+        "Only if something was left out of its inline board, such as a header.", ReadWarningSchema
     )
     error = nested("If failed: why.", ProblemSchema)
     next = Text("If done, and `limit` was given: the path and query of the next slice.", allow_none=True)
