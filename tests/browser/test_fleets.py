@@ -47,18 +47,31 @@ def test_a_plan_plays_to_its_end(playground):
 
 
 def test_robots_can_be_added_to_any_board_moved_and_erased(playground):
-    app = playground(["....."] * 3, goal=[0, 4], rules={"step_cost": 10, "max_breaks": 1})
-    alone = app.request()
+    app = playground(["....."] * 3, goal=[0, 4], via=[[1, 1]], rules={"step_cost": 10, "max_breaks": 1})
+    alone, unseen = app.request(), app.page.locator("#unseen")
     app.pick_tool("Add robot")
     app.drag((2, 0), (2, 3))
-    assert (app.answer(), app.request()["rules"]) == ("70", {"step_cost": 10})
+    assert app.request()["agents"] == [{"start": [2, 0], "goal": [2, 3]}]
+    assert (app.answer(), app.request()["rules"]) == ("30", {"step_cost": 10})
     assert app.field("Walls to break").is_hidden()
-    app.drag((2, 3), (2, 1))
-    assert app.answer() == "50"
+    expect(unseen).to_have_text(re.compile("^Set aside .* 1 waypoint and .Walls to break"))
+    app.drag((2, 0), (2, 2))
+    assert app.answer() == "10"
     app.pick_tool("Erase")
-    for cell in [(2, 0), (0, 0)]:
-        app.click(cell)
-    assert (app.answer(), app.request()) == ("40", alone)
+    app.click((2, 3))
+    assert (app.answer(), app.request()) == ("60", alone)
+    expect(unseen).to_be_hidden()
+
+
+def test_a_robot_can_start_on_the_start_the_goal_or_another_robots_goal(playground):
+    app = playground(["....."] * 3, goal=[0, 4])
+    app.pick_tool("Add robot")
+    app.drag((0, 4), (1, 4))
+    assert app.request()["agents"] == [{"start": [0, 4], "goal": [1, 4]}]
+    app.press("Undo")
+    app.drag((0, 0), (0, 2))
+    app.drag((0, 2), (2, 2))
+    assert app.request()["agents"] == [{"start": [0, 0], "goal": [0, 2]}, {"start": [0, 2], "goal": [2, 2]}]
 
 
 def test_a_fleet_with_no_plan_says_why(playground):

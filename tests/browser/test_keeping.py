@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.test_maps import picture
 from tests.support.browser import Playground, link_to
 
 OPEN_BOARD = [".....", ".....", "....."]
@@ -24,7 +25,7 @@ def test_each_stroke_drag_and_typed_value_is_one_step_to_undo_and_redo(visit):
     for act in (
         lambda: app.drag((0, 2), (1, 2)),
         lambda: app.drag((0, 4), (2, 4)),
-        lambda: app.field("Turn cost").press_sequentially("125"),
+        lambda: app.type_slowly("Turn cost", "1", "25"),
         lambda: app.drag((0, 2), (1, 2)),
     ):
         act()
@@ -76,6 +77,51 @@ def test_the_work_outlasts_a_reload_a_new_board_and_a_trip_to_the_api_reference(
     assert (app.answer(), app.request()) == (cost, drawn)
 
 
+def test_what_a_fleet_sets_aside_outlasts_a_reload_and_a_link(visit):
+    link = {"from": [1, 0], "to": [1, 4]}
+    alone = {"board": OPEN_BOARD, "start": [0, 1], "goal": [0, 3], "via": [[1, 2]], "links": [link]}
+    app = Playground(visit("/" + link_to(alone))).settled()
+    app.pick_tool("Add robot")
+    app.drag((2, 0), (2, 3))
+    recorded(app)
+    address = app.page.evaluate("() => location.hash")
+    for reopen in (app.page.reload, lambda: app.follow(address)):
+        reopen()
+        app.settled().pick_tool("Erase")
+        for robot in app.request()["agents"]:
+            app.click(robot["start"])
+        assert app.request() == alone
+        app.press("Undo")
+
+
+def test_the_tool_and_the_heat_map_outlast_a_reload(visit):
+    app = Playground(visit("/" + link_to({"board": OPEN_BOARD, **ACROSS}))).settled()
+    app.press("Heat map")
+    app.enter("The heat map shows", "goal")
+    app.pick_tool("Terrain")
+    app.enter("Terrain to paint", "bog")
+    app.click((2, 2))
+    recorded(app)
+    app.page.reload()
+    expect(app.settled().page.get_by_role("radio", name="Terrain")).to_be_checked()
+    expect(app.field("Terrain to paint")).to_have_value("bog")
+    expect(app.field("The heat map shows")).to_have_value("goal")
+    expect(app.page.locator("#heat-most")).to_have_text("6")
+
+
+def test_a_history_entry_of_the_first_release_opens(visit):
+    remarks = {"lent": [], "judgeBreaks": None, "example": None, "note": "Mine.", "warnings": []}
+    entry = {
+        "request": {"board": OPEN_BOARD, **ACROSS, "via": [[2, 2]], "rules": {"step_cost": 2}},
+        "remarks": remarks | {"settings": {"rules/step_cost": 2}},
+    }
+    page = visit("/healthz")
+    page.evaluate("(entry) => history.replaceState(entry, '', '/#too-long')", entry)
+    page.reload()
+    app = Playground(page)
+    assert (app.answer(), app.request(), app.note.inner_text()) == ("16", entry["request"], "Mine.")
+
+
 def test_the_address_is_a_link_to_the_problem(playground):
     app = playground(OPEN_BOARD, **ACROSS)
     app.click((0, 2))
@@ -121,3 +167,17 @@ def test_a_deleted_map_is_stored_again_even_after_a_reload(visit, server, expect
         app.page.reload() if step else app.enter("Start cost", 0)
         assert app.answer() == "139"
         assert server.http.get(f"/v1/boards/{app.request()['board_id']}").json()["open_cells"] == 4969 - step
+
+
+def test_a_deleted_map_of_millions_of_cells_outlasts_a_reload(visit, server, expected_refusals):
+    expected_refusals.add(404)
+    app = Playground(visit()).settled()
+    app.drop({"yard.png": picture((1500, 1400))})
+    expect(app.cost).to_have_text("2,898")
+    app.pick_tool("Wall")
+    app.click((700, 700))
+    drawn = recorded(app)
+    server.http.delete(f"/v1/boards/{drawn['board_id']}")
+    app.page.reload()
+    assert app.answer() == "2,898"
+    assert server.http.get(f"/v1/boards/{app.request()['board_id']}").json()["open_cells"] == 1500 * 1400 - 1

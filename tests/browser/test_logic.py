@@ -17,7 +17,7 @@ def page(playground):
 
 def test_a_number_is_read_whole_or_not_at_all(page):
     read = {"3": 3, " 2.5 ": 2.5, ".5": 0.5, "1e3": 1000, "1,5": 1.5, "-2": -2}
-    refused = ["", "--3", "3-", "1e", "1e999", "0x10", "1,000", "1 0", "Infinity", "3 cells"]
+    refused = ["", "--3", "3-", "1e", "1e999", "0x10", "1,000", "1,", "1 0", "Infinity", "3 cells"]
     values = page.evaluate(CALL, ["problem/typing", "readNumber", [[text] for text in [*read, *refused]]])
     assert values == [*read.values(), *["refused"] * len(refused)]
 

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from gridroute.formats.options import FORMATS, OPTIONS
 from tests.support import maps
+from tests.support.browser import Playground
 from tests.support.needs import shared
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -23,7 +24,7 @@ def picture(size, kind="PNG"):
 def test_a_chosen_map_is_solved_between_its_marks(playground):
     app = playground()
     app.press("Open map…")
-    app.field("Map files").set_input_files({"name": "hall.txt", "mimeType": "", "buffer": b".S#G\n....\n"})
+    app.choose("hall.txt", b".S#G\n....\n")
     app.press("Open")
     expect(app.note).to_contain_text("hall.txt, read as drawing")
     expect(app.cost).to_have_text("4")
@@ -100,6 +101,60 @@ def test_a_map_keeps_its_exits_and_terrain_when_it_is_painted(playground, server
     assert ids[0] == ids[1]
 
 
+def test_options_that_are_cancelled_do_not_reach_the_next_map(playground):
+    app = playground()
+    app.press("Open map…")
+    app.choose("first.png", picture((8, 8)))
+    app.enter("Coarsen", 2)
+    app.press("Cancel")
+    app.drop({"second.png": picture((6, 4))})
+    expect(app.note).to_contain_text("second.png, read as image: 4 \N{MULTIPLICATION SIGN} 6")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_files_that_are_chosen_one_by_one_are_read_together(playground, order):
+    app = playground()
+    app.press("Open map…")
+    for name, content in [("lab.yaml", ROS_FACTS), ("x.txt", b".."), ("lab.pgm", picture((9, 5), "PPM"))][
+        ::order
+    ]:
+        app.choose(name, content)
+    app.press("Remove x.txt")
+    app.press("Open")
+    expect(app.note).to_contain_text("read as ros")
+
+
+def test_reading_a_level_with_another_option_keeps_the_work_even_after_a_reload(visit):
+    level = json.loads(maps.tiled_json([[1, 1, 1, 1]] * 4))
+    level["tilesets"][0]["tiles"] = [{"id": 0, "properties": [{"name": "ground", "value": "sand"}]}]
+    app = Playground(visit()).settled()
+    app.press("Open map…")
+    app.choose("level.tmj", json.dumps(level).encode())
+    app.page.locator("#file-options summary").click()
+    app.page.locator("[name=terrain_property]").fill("ground")
+    app.press("Open")
+    app.enter("sand", 5)
+    app.enter("Start", "1, 0")
+    app.click((2, 2))
+    app.pick_tool("Waypoint")
+    app.click((0, 3))
+    worked = app.settled().request()
+    app.press("Open map…")
+    app.page.locator("#upload-form [name=resolution]").fill("2")
+    app.press("Open")
+    expect(app.page.locator("dialog[open]")).to_have_count(0)
+    assert app.request() == worked | {"resolution": 2, "origin": [0, 0, 0]}
+
+    app.until("() => history.state.request.resolution")
+    app.page.reload()
+    app.settled().press("File options…")
+    app.enter("Coarsen", 2)
+    app.press("Open")
+    expect(app.note).to_contain_text("What you painted does not fit")
+    coarse = app.request()
+    assert (coarse["start"], coarse["via"], coarse["terrain"]) == ([0, 0], [[0, 1]], worked["terrain"])
+
+
 def test_every_format_and_file_option_is_offered(playground):
     form = playground().page.locator("#upload-form")
     assert {*form.locator("[name]").evaluate_all("(all) => all.map((each) => each.name)")} == set(OPTIONS)
@@ -174,7 +229,7 @@ def test_a_ros_map_takes_the_lone_image_that_is_open_but_not_another_maps(playgr
     app.drop({"lab.pgm": picture((9, 5), "PPM")})
     expect(app.note).to_contain_text("read as image")
     app.drop({"lab.yaml": ROS_FACTS})
-    expect(app.note).to_contain_text("lab.yaml, lab.pgm, read as ros")
+    expect(app.note).to_contain_text("lab.pgm, lab.yaml, read as ros")
     app.drop({"lab.yaml": ROS_FACTS})
     expect(app.page.locator("#upload-error")).to_contain_text("Choose it or drop it now")
     app.drop({"lab.pgm": picture((3, 1), "PPM")})

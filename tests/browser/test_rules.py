@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from gridroute.schemas.requests import RulesSchema
 from gridroute.web.spec import spec_document
-from tests.support.browser import Playground
+from tests.support.browser import Playground, link_to
 
 JUDGED = b"3 4 %d\n0110\n1110\n1110\n"  # two walls lie in the way
 NO_COST = "\N{EN DASH}"
@@ -19,28 +19,33 @@ def test_every_rule_of_the_api_has_a_field(playground):
     assert set(names) == set(RulesSchema().fields)
 
 
-def test_a_rule_that_the_scripts_have_never_heard_of_gets_a_field(visit):
+def test_a_rule_that_the_scripts_have_never_heard_of_gets_a_field_whatever_its_shape(visit):
     page = visit("/healthz")
     spec = spec_document()
     schemas = spec["components"]["schemas"]
-    rule = {"type": ["integer", "null"], "minimum": 2, "description": "Per splash. Default 7."}
-    rules = schemas["Rules"] | {"properties": schemas["Rules"]["properties"] | {"puddle_cost": rule}}
+    added = {
+        "puddle_cost": {"type": ["integer", "null"], "minimum": 2, "description": "Per splash. Default 7."},
+        "wind": {"anyOf": [{"type": "array"}, {"type": "string", "enum": ["calm"]}, {"type": "null"}]},
+        "leaps": {"type": ["array", "null"], "items": {"$ref": "#/components/schemas/Link"}},
+        "anything": {},
+    }
+    rules = schemas["Rules"] | {"properties": schemas["Rules"]["properties"] | added}
     newer = spec | {"components": {"schemas": schemas | {"Rules": rules}}}
     page.route("**/openapi.json", lambda route: route.fulfill(json=newer))
-    page.goto(page.url.removesuffix("healthz"))
+    plain = {"board": [".."], "include": ["breakdown"]}
+    page.route("**/v1/solve", lambda route: route.fulfill(response=route.fetch(post_data=plain)))
+    linked = {"leaps": [{"by": [1, 2]}], "wind": [[0, 1]]}
+    page.goto(page.url.removesuffix("healthz") + link_to({"board": [".."], "rules": linked}))
     app = Playground(page).settled()
-    page.route(
-        "**/v1/solve",
-        lambda route: route.fulfill(
-            response=route.fetch(post_data={"board": [".."], "include": ["breakdown"]})
-        ),
-    )
+    assert (app.request()["rules"], app.field("Wind").input_value()) == (linked, "[[0,1]]")
     expect(app.field("Puddle cost")).to_have_attribute("placeholder", "7")
     app.enter("Puddle cost", 1)
     expect(app.message_beside("Puddle cost")).to_have_text("Must be a whole number, 2 or more.")
-    app.enter("Puddle cost", 3)
-    assert app.request()["rules"]["puddle_cost"] == 3
-    app.settled()
+    app.enter("Leaps", "[{")
+    expect(app.message_beside("Leaps")).to_contain_text("JSON")
+    for label, value in [("Puddle cost", 3), ("Wind", "calm"), ("Leaps", "")]:
+        app.enter(label, value)
+    assert app.settled().request()["rules"] == {"puddle_cost": 3, "wind": "calm"}
 
 
 def test_a_rule_that_is_true_or_false_is_sent_as_such(playground):
@@ -77,7 +82,7 @@ def test_the_route_follows_a_preset_and_then_a_rule(playground):
     )
 
 
-def test_a_preset_replaces_prices_and_leaves_the_agent_alone(playground):
+def test_a_preset_replaces_the_boards_prices_and_leaves_the_agent_alone(playground):
     app = playground(["...."] * 4, goal=[2, 2], rules={"turn_cost": 2})
     for label, value in [
         ("Agent size", 2),
@@ -93,6 +98,15 @@ def test_a_preset_replaces_prices_and_leaves_the_agent_alone(playground):
         "S",
     )
     assert app.answer() == "900"
+    expect(app.note).to_contain_text(re.compile("The preset replaced this board's .Turn cost"))
+
+
+def test_a_preset_leaves_a_typed_rule_and_says_that_it_gives_way(playground):
+    app = playground(["...", "...", "..."])
+    app.enter("Turn cost", 7)
+    app.enter("Preset", "race-track")
+    assert (app.answer(), app.field("Turn cost").input_value()) == ("407", "7")
+    expect(app.page.locator("#preset-words")).to_contain_text(re.compile("gives way to .Turn cost"))
 
 
 @pytest.mark.parametrize(("typed", "left"), [(None, None), (2, {"max_breaks": 2})])

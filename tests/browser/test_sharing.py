@@ -78,10 +78,11 @@ def test_a_link_with_a_stored_board_and_edits_opens(playground, server):
 @pytest.mark.parametrize(
     ("link", "reason"),
     [
-        (link_to({"board": ["..", "."]}), "rows of one length"),
-        (link_to({"board": ["?"]}), "no known kind"),
+        (link_to({"board": ["..", "."]}), "Row 1"),
+        (link_to({"board": ["?"]}), "'?'"),
         (link_to({"board": [".."], "goal": [5, 5]}), "not a cell of its board"),
         (link_to({"board": [".."], "goals": []}), "no goal"),
+        (link_to({"board": ["SS."]}), "more than one S"),
         (link_to({"board": [".."], "links": [{"from": [0, 0]}]}), "not a cell of its board"),
         (link_to({"board": [".."], "terrain": {"sand": "wall"}}), "terrain that its board lacks"),
         (link_to({"board": [".."], "rules": {"step_cost": "<b>1</b>"}}), "cannot set rules/step_cost"),
@@ -91,12 +92,12 @@ def test_a_link_with_a_stored_board_and_edits_opens(playground, server):
         ("#packed=eJzNUsFuwyAM", "cut short"),
         ("#packed=" + "A" * 8000, "over 8000 characters"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_link_that_cannot_be_shown_says_why_and_leaves_the_work(
     playground, expected_refusals, link, reason
 ):
-    expected_refusals.add(404)
+    expected_refusals.update([404, 422])
     app = playground(["...."]).follow(link)
     assert "That link could not be opened" in app.error.inner_text() and reason in app.error.inner_text()
     assert not app.cost.inner_text().isdigit() and app.request()["board"] == ["...."]

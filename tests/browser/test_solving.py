@@ -72,7 +72,7 @@ def test_the_textbook_example_shows_who_goes_wrong_and_why(playground):
     app.press("Textbook mistakes")
     for algorithm, verdict in [
         ("dijkstra", "Exact"),
-        ("cell-bfs", "dearer than the cheapest"),
+        ("cell-bfs", "more than the cheapest"),
         ("straight-first-bfs", "less than any real route"),
     ]:
         expect(app.page.locator(f"#cards li:has(h3:text-is('{algorithm}'))")).to_contain_text(verdict)

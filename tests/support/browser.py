@@ -43,15 +43,16 @@ _FOLLOW = f"""async (hash) => {{
     await ({_UNTIL})(() => state.board !== board || state.obstacle !== obstacle);
     await ({_SETTLED})();
 }}"""
-_TIDY = """() => {
-    const pressed = "#upload-cancel, #heat[aria-pressed=true], #show-more-tools[aria-expanded=true]";
+_TIDY = """async () => {
+    const pressed = "#upload-cancel, #show-more-tools[aria-expanded=true]";
     for (const button of document.querySelectorAll(pressed)) button.click();
     for (const details of document.querySelectorAll("details")) details.open = false;
     for (const [name, value] of [["weight", "3"], ["terrain", "sand"]]) {
         const field = document.querySelector(`#tools [name=${name}]`);
         if (field.value !== value) Object.assign(field, { value }).dispatchEvent(new Event("input"));
     }
-    document.getElementById("heat-end").selectedIndex = 0;
+    const { update } = await import("./static/scripts/state.js");
+    update({ heatMap: { on: false, view: "start" } });
     document.activeElement.blur();
     scrollTo(0, 0);
 }"""
@@ -136,6 +137,19 @@ class Playground:
             "(each) => (each.closest('details')?.setAttribute('open', ''), each.options)"
         )
         (field.fill if is_choice is None else field.select_option)(str(value))
+        field.dispatch_event("blur")  # which saves waiting for the pause
+
+    def type_slowly(self, label, *pieces):
+        """Replace a field's text, and stop after each piece until the page has made of it what it will."""
+        self.field(label).select_text()
+        for piece in pieces:
+            self.page.keyboard.type(piece)
+            self.settled()
+
+    def choose(self, name, content):
+        """Pick one file in the open dialog."""
+        self.field("Map files").set_input_files({"name": name, "mimeType": "", "buffer": content})
+        expect(self.page.locator("#file-names")).to_contain_text(name)
 
     def is_marked(self, label):
         return self.field(label).get_attribute("aria-invalid") == "true"

@@ -1,17 +1,19 @@
 // The page's address follows the problem, and the problem follows the address.
-// Each board gets an entry in the browser's history. The entry holds the whole request, even one too long for a link,
-// so a reload, or a trip to another page and back, loses nothing.
+// Each board gets an entry in the browser's history. The entry holds the request, for its board, and all the rest of
+// what state.js says is to last. So a reload, or a trip to another page and back, loses nothing.
 
 import { EXAMPLES } from "./problem/examples.js";
 import { emptyBoard } from "./problem/generate.js";
-import { TOO_LONG, hashFor, requestInLink } from "./problem/link.js";
+import { TOO_LONG, hashFor, isHandMade, requestInLink } from "./problem/link.js";
 import { problemOf, problemOfExample } from "./problem/opening.js";
-import { currentRequest, fetchBoard } from "./service/boards.js";
+import { requestOf } from "./problem/request.js";
+import { boardOf, currentRequest } from "./service/boards.js";
 import { keepLatest } from "./service/latest.js";
-import { PROBLEM, REMARKS, picked, replaceProblem, state, update, watchBetweenStrokes } from "./state.js";
+import { CHOICES, PROBLEM, REMARKS, picked, replaceProblem, state, update, watchBetweenStrokes } from "./state.js";
 
 const RETRY_MS = 2000;
-const LINK_NOTE = "A board from a shared link.";
+const LINK_TITLE = "A board from a shared link.";
+const KEPT = [...PROBLEM.filter((key) => key !== "board"), ...REMARKS, ...CHOICES];
 const BROKEN_LINK_NOTE = "That link could not be opened. Pick an example, or draw here.";
 
 let entryBoard = null; // the board that the history's current entry is for
@@ -29,12 +31,15 @@ function write(entry, hash) {
   return location.hash === hash;
 }
 
+/** The end of a link to the problem whose request this is, or null if that would be too long. */
+export const hashOfProblem = (request) => hashFor(request.agents ? requestOf(state, { withSetAside: true }) : request);
+
 const record = keepLatest({
   async ask() {
     const visit = visits;
     const request = await currentRequest({ orInline: true });
-    const [board, entry] = [state.board, { request, remarks: picked([...REMARKS, "settings"]) }];
-    const hash = (await hashFor(request)) ?? TOO_LONG;
+    const [board, entry] = [state.board, { request, remarks: picked(KEPT) }];
+    const hash = (await hashOfProblem(request)) ?? TOO_LONG;
     return () => visit !== visits || board !== state.board || write(entry, hash) || setTimeout(record, RETRY_MS);
   },
 });
@@ -44,12 +49,12 @@ async function readAddress() {
   try {
     const { request = await requestInLink(location.hash), remarks } = history.state ?? {};
     if (!request) return () => replaceProblem(problemOfExample(EXAMPLES[0]));
-    const problem = problemOf(request, request.board_id && (await fetchBoard(request.board_id)).board);
-    return () => replaceProblem({ ...problem, note: LINK_NOTE, ...remarks });
+    const problem = problemOf(request, await boardOf(request, { isOurs: Boolean(remarks) || !isHandMade(location.hash) }));
+    return () => replaceProblem({ ...problem, title: LINK_TITLE, ...remarks });
   } catch (error) {
     const obstacle = { title: "That link could not be opened", message: error.message };
     if (state.board) return () => update({ obstacle });
-    const blank = { board: emptyBoard(15, 25), start: [0, 0], goals: [[14, 24]] };
+    const blank = { board: emptyBoard(15, 25), starts: [[0, 0]], goals: [[14, 24]] };
     return () => replaceProblem({ ...blank, note: BROKEN_LINK_NOTE, obstacle });
   }
 }
@@ -65,7 +70,7 @@ async function follow() {
 }
 
 export function followAddress() {
-  watchBetweenStrokes(PROBLEM, () => opening || record());
+  watchBetweenStrokes([...PROBLEM, ...CHOICES], () => opening || record());
   addEventListener("popstate", follow);
   return follow();
 }

@@ -13,4 +13,6 @@ export const figure = (number) =>
 
 export const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+export const listed = (words) => new Intl.ListFormat("en-GB").format(words);
+
 export const isTextField = (target) => target.matches?.("textarea, input:not([type])") ?? false;

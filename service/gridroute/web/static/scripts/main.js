@@ -24,7 +24,6 @@ import { followProblem } from "./service/solving.js";
 import { update } from "./state.js";
 import { setUpUndo } from "./undo.js";
 
-setUpSamples();
 setUpResult();
 
 try {
@@ -37,14 +36,15 @@ try {
     setUpPointer,
     setUpKeyboard,
     setUpToolbar,
+    setUpSamples,
     setUpCaptions,
     setUpBoardMenu,
     setUpUpload,
     setUpRules,
     setUpLists,
-    setUpForm, // after the panels that add and remove its fields
-    setUpPlayback,
     setUpHeatMap,
+    setUpForm, // after the panels that add, hide and remove its fields
+    setUpPlayback,
     setUpCompare,
     setUpCopying,
     followProblem,

@@ -1,19 +1,20 @@
 // Undo and redo. A step is the whole problem, which is cheap since its parts are shared, and the cells painted since
-// the step before. One drag is one step, and so is all that is typed in one visit to a field.
+// the step before. One drag is one step, and so is one typed value. A typo is taken back by itself, before any step.
 
 import { byId, isTextField } from "./dom.js";
+import { discardNewestTypo } from "./panels/form.js";
 import { BLANK_VIEW, PROBLEM, REMARKS, picked, state, update, watch } from "./state.js";
 
-const MOST_STEPS = 200;
-const MOST_CELLS = 40_000_000; // in all the boards that the steps hold
+const MAX_STEPS = 200;
+const MAX_CELLS = 40_000_000; // in all the boards that the steps hold
 
-const steps = []; // { problem, painted, gesture }
+const steps = []; // { problem, painted, gesture, undone }: the last holds the steps that this one cut off from Redo
 let now = -1;
-let typing = null; // an object for as long as one text field has the focus
 let restoring = false;
 
 const asText = (part) => JSON.stringify(part instanceof Map ? [...part] : part);
 const isSame = (key, ours, theirs) => ours === theirs || (key !== "board" && asText(ours) === asText(theirs));
+const isSameProblem = (ours, theirs) => PROBLEM.every((key) => isSame(key, ours[key], theirs[key]));
 
 function cellsHeld() {
   const boards = new Set(steps.map((step) => step.problem.board));
@@ -21,21 +22,24 @@ function cellsHeld() {
 }
 
 function showButtons() {
-  byId("undo").disabled = now < 1;
+  byId("undo").disabled = now < 1 && !state.typo;
   byId("redo").disabled = now === steps.length - 1;
 }
 
 function record() {
-  const [last, gesture, painted] = [steps[now], state.stroke ?? typing, state.board.takePainted()];
+  const [last, gesture, painted] = [steps[now], state.stroke ?? state.typing, state.board.takePainted()];
   const problem = picked([...PROBLEM, ...REMARKS]);
-  if (last && !painted.length && PROBLEM.every((key) => isSame(key, problem[key], last.problem[key]))) return;
+  if (last && !painted.length && isSameProblem(problem, last.problem)) return;
   if (gesture && gesture === last?.gesture && problem.board === last.problem.board) {
     last.problem = problem;
     for (const change of painted) last.painted.push(change);
-    return;
+    // A gesture that ends where it began is no step.
+    if (now && !last.painted.length && isSameProblem(problem, steps[now - 1].problem)) steps.splice(now--, 1, ...last.undone);
+    return showButtons();
   }
-  steps.splice(now + 1, Infinity, { problem, painted, gesture });
-  while (steps.length > MOST_STEPS || (steps.length > 2 && cellsHeld() > MOST_CELLS)) steps.shift();
+  if (last) last.undone = [];
+  steps.push({ problem, painted, gesture, undone: steps.splice(now + 1) });
+  while (steps.length > MAX_STEPS || (steps.length > 2 && cellsHeld() > MAX_CELLS)) steps.shift();
   now = steps.length - 1;
   showButtons();
 }
@@ -51,7 +55,7 @@ function goTo(position) {
 }
 
 function undo() {
-  if (now < 1) return;
+  if (discardNewestTypo() || now < 1) return;
   for (const { index, before } of steps[now].painted.toReversed()) state.board.write(index, before);
   goTo(now - 1);
 }
@@ -77,6 +81,5 @@ export function setUpUndo() {
   byId("undo").addEventListener("click", undo);
   byId("redo").addEventListener("click", redo);
   addEventListener("keydown", onKey);
-  addEventListener("focusin", ({ target }) => (typing = isTextField(target) ? {} : null));
-  addEventListener("focusout", () => (typing = null));
+  watch(["typo"], showButtons);
 }

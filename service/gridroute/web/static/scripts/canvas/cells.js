@@ -4,8 +4,8 @@ import { colours } from "./colours.js";
 import { drawDetails } from "./details.js";
 import { pixelPicker } from "./tones.js";
 
-const LEAST_DETAILED_CELL = 11;
-const MOST_SAMPLES = 1_200_000;
+const MIN_DETAILED_CELL = 11;
+const MAX_SAMPLES = 1_200_000;
 const LONGEST_BITMAP = 4096;
 
 /** One of the `stride` x `stride` cells from `corner`. Always taking the same one would miss a maze's walls. */
@@ -36,8 +36,8 @@ const aligned = (area, stride) => ({ ...area, top: area.top - (area.top % stride
 
 /** The whole board if it can be, since a pan or a zoom then samples nothing again. Otherwise what is in sight. */
 function areaToSample({ board: { rows, cols }, scale, visible }, stride) {
-  const fits = rows * cols <= MOST_SAMPLES * stride ** 2 && Math.max(rows, cols) <= LONGEST_BITMAP * stride;
-  if (fits && scale < LEAST_DETAILED_CELL) return { top: 0, left: 0, bottom: rows - 1, right: cols - 1 };
+  const fits = rows * cols <= MAX_SAMPLES * stride ** 2 && Math.max(rows, cols) <= LONGEST_BITMAP * stride;
+  if (fits && scale < MIN_DETAILED_CELL) return { top: 0, left: 0, bottom: rows - 1, right: cols - 1 };
   return aligned(visible, stride);
 }
 
@@ -76,7 +76,7 @@ export class CellPainter {
     const [width, height] = [area.right - area.left + 1, area.bottom - area.top + 1].map((cells) => cells * scale);
     pen.imageSmoothingEnabled = scale * devicePixelRatio < 2;
     pen.drawImage(this.#bitmap, view.left + area.left * scale, view.top + area.top * scale, width, height);
-    if (scale >= LEAST_DETAILED_CELL) drawDetails(pen, view, scene);
+    if (scale >= MIN_DETAILED_CELL) drawDetails(pen, view, scene);
     Object.assign(pen, { lineWidth: 1, strokeStyle: colours.rule });
     pen.strokeRect(view.left - 0.5, view.top - 0.5, board.cols * scale + 1, board.rows * scale + 1);
   }

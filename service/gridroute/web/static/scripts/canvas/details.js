@@ -6,7 +6,7 @@ import { figure } from "../dom.js";
 import { colours } from "./colours.js";
 import { addExits, addMortar } from "./signs.js";
 
-const LEAST_CELL_WITH_COST = 22;
+const MIN_CELL_WITH_COST = 22;
 
 export function drawDetails(pen, view, { terrain: changes, spread, heat }) {
   const { board, scale, visible } = view;
@@ -27,7 +27,7 @@ export function drawDetails(pen, view, { terrain: changes, spread, heat }) {
       if (rank && rank <= spread.shown) dots.rect(x + scale * 0.44, y + scale * 0.44, scale * 0.12, scale * 0.12);
       if (exits !== ALL_EXITS) addExits(arrows, x, y, scale, exits);
       if (weight !== 1) write(weightLabel(weight), "left", x + scale * 0.1, y + Math.max(scale * 0.33, 8));
-      if (scale >= LEAST_CELL_WITH_COST && kind === OPEN && heat?.costs[index] < Infinity) {
+      if (scale >= MIN_CELL_WITH_COST && kind === OPEN && heat?.costs[index] < Infinity) {
         write(figure(heat.costs[index]), "right", x + scale * 0.92, y + scale * 0.9);
       }
     }

@@ -40,8 +40,8 @@ function letGo() {
   update({ anchor: null });
 }
 
-function bring(list) {
-  const marker = markers().find((each) => each.list === list);
+function bring(part) {
+  const marker = markers().find((each) => each.part === part);
   if (marker) moveMarker(marker, state.cursor);
 }
 
@@ -51,7 +51,7 @@ const KEYS = {
   escape: letGo,
   delete: eraseHere,
   backspace: eraseHere,
-  s: () => bring("start"),
+  s: () => bring("starts"),
   g: () => bring("goals"),
   "+": () => zoom(ZOOM_STEP, view.centreOf(state.cursor)),
   "=": () => KEYS["+"](),
@@ -69,7 +69,7 @@ function onKey(event) {
   const [arrow, action] = [ARROWS[event.key], KEYS[event.key.toLowerCase()]];
   if (event.ctrlKey || event.metaKey || event.altKey || !(arrow || action)) return;
   event.preventDefault();
-  if (!state.cursor) update({ cursor: state.start });
+  if (!state.cursor) update({ cursor: markers()[0].cell });
   if (arrow) step(arrow, event.shiftKey ? LONG_STEP : 1);
   else action();
   describeCursor();
@@ -80,7 +80,7 @@ export function setUpKeyboard() {
   canvas.addEventListener("keydown", onKey);
   canvas.addEventListener("focus", () => {
     if (!canvas.matches(":focus-visible")) return;
-    update({ cursor: state.board.nearest(left ?? state.start) });
+    update({ cursor: state.board.nearest(left ?? markers()[0].cell) });
     describeCursor();
   });
   canvas.addEventListener("blur", () => {

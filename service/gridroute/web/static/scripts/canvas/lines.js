@@ -3,7 +3,7 @@
 import { lineAlong } from "../problem/route.js";
 import { colours, robotColour } from "./colours.js";
 
-const MOST_ARCS = 1000;
+const MAX_ARCS = 1000;
 
 /** `line` is in cells, and `width` in pixels. */
 function drawLine(pen, view, line, colour, width, opacity = 1) {
@@ -31,7 +31,7 @@ export function drawArc(pen, view, from, to, { colour = colours.ink, width = 1.5
 }
 
 export function drawLinks(pen, view, links) {
-  if (links.length > MOST_ARCS) return;
+  if (links.length > MAX_ARCS) return;
   for (const link of links) drawArc(pen, view, link.from, link.to, { directed: !link.both_ways });
 }
 
@@ -40,8 +40,9 @@ export function drawRoute(pen, view, route, playhead) {
   const width = Math.max(view.scale * 0.17, route.turns > 1000 ? 1 : 2.5);
   drawLine(pen, view, route.line, colours.route, width, playhead ? 0.25 : 1);
   if (playhead) drawLine(pen, view, lineAlong(route.path, playhead.tick), colours.route, width);
-  else if (route.smoothLine) drawLine(pen, view, route.smoothLine, colours.broken, width);
-  for (const { from, cell, tick } of route.jumps.slice(0, MOST_ARCS)) {
+  const isUnderWay = playhead?.tick < route.path.length - 1;
+  if (route.smoothLine) drawLine(pen, view, route.smoothLine, colours.broken, width, isUnderWay ? 0.25 : 1);
+  for (const { from, cell, tick } of route.jumps.slice(0, MAX_ARCS)) {
     if (!(playhead?.tick < tick)) drawArc(pen, view, from, cell, { colour: colours.route, width: Math.min(width, 4) });
   }
 }

@@ -5,7 +5,7 @@ import { samePoint } from "../problem/board.js";
 import { markerAt, markers } from "../problem/markers.js";
 import { useTool } from "../problem/tools.js";
 import { state, update, watchForNewBoard } from "../state.js";
-import { LEAST_MARKER } from "./scene.js";
+import { MIN_MARKER } from "./scene.js";
 import { canvas, pan, view, zoom } from "./stage.js";
 
 const TAP_SLACK = 6; // pixels that a finger may slip and still not be dragging
@@ -28,7 +28,7 @@ const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 /** On a fine board a marker is drawn larger than its cell, and all of it can be picked up. */
 function cellUnder(spot) {
   const cell = view.cellAt(spot);
-  const isUnder = (marker) => distance(view.centreOf(marker.cell), spot) <= LEAST_MARKER * 0.4;
+  const isUnder = (marker) => distance(view.centreOf(marker.cell), spot) <= MIN_MARKER * 0.4;
   return (markerAt(cell) ?? markers().find(isUnder))?.cell ?? cell;
 }
 

@@ -1,14 +1,16 @@
 // Draws a board with its route and signs, for the stage and for each compared algorithm.
 
 import { HEADINGS } from "../problem/cell.js";
-import { isFleet } from "../problem/request.js";
+import { markers } from "../problem/markers.js";
+import { PARTS, isFleet } from "../problem/parts.js";
 import { placeAt } from "../problem/route.js";
 import { drawArc, drawFootprint, drawLinks, drawPlan, drawRoute } from "./lines.js";
 import { drawSign } from "./signs.js";
 
-export const LEAST_MARKER = 24;
-const LEAST_SIGN = 16;
+export const MIN_MARKER = 24;
+const MIN_SIGN = 16;
 const BADGE = 0.7; // of a marker's width
+const CORNERS = [[1, 1], [-1, 1], [1, -1]]; // where a cell's second, third and fourth signs go
 
 /** The canvas's pen, on a clean sheet that is sharp on this screen and measured in CSS pixels. */
 export function freshPen(canvas, width, height) {
@@ -23,49 +25,57 @@ export function freshPen(canvas, width, height) {
 /** A function that draws a sign on a cell, unless it is out of sight or would only cover its like. */
 function signer(pen, view) {
   const taken = new Set();
-  return (name, cell, least, detail, asBadge = false) => {
+  return (name, cell, least, detail, place = 0) => {
     const [[x, y], side] = [view.centreOf(cell), Math.max(view.scale, least)];
     if (x < -side || y < -side || x > view.width + side || y > view.height + side) return;
-    const place = `${name} ${cell.map((at) => Math.floor((at * view.scale) / side + 0.5))} ${detail}`;
-    if (taken.has(place)) return;
-    taken.add(place);
-    const shift = asBadge ? Math.max(side, LEAST_MARKER) * 0.4 : 0;
-    drawSign(pen, name, [x + shift, y + shift], asBadge ? Math.max(side * BADGE, LEAST_SIGN) : side, detail);
+    const key = `${name} ${cell.map((at) => Math.floor((at * view.scale) / side + 0.5))} ${detail}`;
+    if (taken.has(key)) return;
+    taken.add(key);
+    if (!place) return drawSign(pen, name, [x, y], side, detail);
+    const [across, down] = CORNERS[place - 1].map((way) => way * Math.max(side, MIN_MARKER) * 0.4);
+    drawSign(pen, name, [x + across, y + down], Math.max(side * BADGE, MIN_SIGN), detail);
   };
 }
 
-/** What happens on a marker's cell is shown at its corner, where the marker does not hide it. */
-function drawEvents({ start, goals, via, links, route, playhead }, sign) {
-  const marked = new Set([start, ...goals, ...via, ...links.flatMap(({ from, to }) => [from, to])].map(String));
-  const event = (name, cell) => sign(name, cell, LEAST_SIGN, undefined, marked.has(String(cell)));
-  const now = playhead?.tick ?? Infinity;
-  for (const { cell, tick } of route.breaks) if (tick <= now) event("broken", cell);
-  for (const { cell, tick } of route.waits) if (tick <= now) event("wait", cell);
-  for (const cell of route.stops) event("stop", cell);
+/** A sign whose cell already has one is shown at a corner, so that none hides another. */
+function drawEvents(scene, sign) {
+  const { route, playhead } = scene;
+  const signsOn = new Map(markers(scene).map(({ cell }) => [String(cell), ["marker"]]));
+  const events = { broken: route.breaks, wait: route.waits, stop: route.stops.map((cell) => ({ cell, tick: 0 })) };
+  for (const [name, all] of Object.entries(events)) {
+    for (const { cell, tick } of all) {
+      const names = signsOn.get(String(cell)) ?? [];
+      if (!names.includes(name)) names.push(name);
+      signsOn.set(String(cell), names);
+      if (!(playhead?.tick < tick)) sign(name, cell, MIN_SIGN, undefined, names.indexOf(name));
+    }
+  }
+}
+
+/** Each is numbered, but for a start or a goal, which shows its heading. A robot is where the plan has it. */
+function drawMarkers(scene, sign) {
+  const { settings, plan, playhead } = scene;
+  for (const { cell, part, position, sign: name } of markers(scene).toReversed()) {
+    const { ends, required } = PARTS[part];
+    const place = name === "robot" && playhead && plan?.[position] ? placeAt(plan[position].path, playhead.tick) : cell;
+    sign(name, place, ends ? MIN_SIGN : MIN_MARKER, required ? settings[`${name}_heading`] : position + 1);
+  }
 }
 
 function drawTrip(pen, view, scene, sign) {
-  const { start, goals, via, links, settings, route, playhead } = scene;
+  const { starts, links, settings, route, playhead } = scene;
   drawLinks(pen, view, links);
   if (route) drawRoute(pen, view, route, playhead);
-  links.forEach(({ from, to }, position) => [from, to].forEach((end) => sign("link", end, LEAST_SIGN, position + 1)));
-  via.forEach((cell, position) => sign("waypoint", cell, LEAST_MARKER, position + 1));
-  for (const cell of goals) sign("goal", cell, LEAST_MARKER, settings.goal_heading);
-  sign("start", start, LEAST_MARKER, settings.start_heading);
-
+  drawMarkers(scene, sign);
   const agent = route && playhead ? route.path[playhead.tick] : null;
-  drawFootprint(pen, view, agent ?? route?.path[0] ?? start, settings);
-  if (agent) sign("agent", agent, LEAST_MARKER, HEADINGS.indexOf(playhead.action?.heading));
+  drawFootprint(pen, view, agent ?? route?.path[0] ?? starts[0], settings);
+  if (agent) sign("agent", agent, MIN_MARKER, HEADINGS.indexOf(playhead.action?.heading));
   if (route) drawEvents(scene, sign);
 }
 
-function drawFleet(pen, view, { agents, plan = [], playhead }, sign) {
-  drawPlan(pen, view, plan, playhead);
-  agents.forEach(({ goal }, position) => sign("dock", goal, LEAST_SIGN, position));
-  agents.forEach(({ start }, position) => {
-    const cell = playhead && plan[position] ? placeAt(plan[position].path, playhead.tick) : start;
-    sign("robot", cell, LEAST_SIGN, position);
-  });
+function drawFleet(pen, view, scene, sign) {
+  drawPlan(pen, view, scene.plan ?? [], scene.playhead);
+  drawMarkers(scene, sign);
 }
 
 export function drawScene(pen, view, cellPainter, scene) {
@@ -73,8 +83,8 @@ export function drawScene(pen, view, cellPainter, scene) {
   const sign = signer(pen, view);
   cellPainter.draw(pen, view, scene);
   (isFleet(scene) ? drawFleet : drawTrip)(pen, view, scene, sign);
-  for (const cell of faults) sign("fault", cell, LEAST_MARKER);
+  for (const cell of faults) sign("fault", cell, MIN_MARKER);
   if (anchor && (cursor ?? hover)) drawArc(pen, view, anchor, cursor ?? hover);
-  if (anchor) sign("stop", anchor, LEAST_SIGN);
+  if (anchor) sign("stop", anchor, MIN_SIGN);
   if (cursor) sign("cursor", cursor, 8);
 }

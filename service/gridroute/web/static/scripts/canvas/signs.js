@@ -63,14 +63,14 @@ const SIGNS = {
     fill(pen, TILE, colours.goal);
     letter(pen, "G");
   },
-  robot(pen, position = 0) {
-    fill(pen, circle(12.5), robotColour(position));
-    letter(pen, position + 1);
+  robot(pen, number = 1) {
+    fill(pen, circle(12.5), robotColour(number - 1));
+    letter(pen, number);
   },
-  dock(pen, position = 0) {
+  dock(pen, number = 1) {
     fill(pen, TILE, colours.paper, false);
-    stroke(pen, TILE, robotColour(position), 2.5);
-    letter(pen, position + 1, robotColour(position));
+    stroke(pen, TILE, robotColour(number - 1), 2.5);
+    letter(pen, number, robotColour(number - 1));
   },
   link(pen, number = 1) {
     fill(pen, "M-7-12h14l7 12-7 12h-14l-7-12z", colours.ink);

@@ -2,7 +2,7 @@
 
 const LARGEST_FITTED_CELL = 72;
 const LARGEST_CELL = 120;
-const LEAST_IN_SIGHT = 48;
+const MIN_IN_SIGHT = 48;
 
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
@@ -34,8 +34,8 @@ export class Viewport {
   pan(across, down) {
     const { board, scale } = this;
     this.moved ||= Boolean(across || down);
-    this.left = clamp(this.left + across, LEAST_IN_SIGHT - board.cols * scale, this.width - LEAST_IN_SIGHT);
-    this.top = clamp(this.top + down, LEAST_IN_SIGHT - board.rows * scale, this.height - LEAST_IN_SIGHT);
+    this.left = clamp(this.left + across, MIN_IN_SIGHT - board.cols * scale, this.width - MIN_IN_SIGHT);
+    this.top = clamp(this.top + down, MIN_IN_SIGHT - board.rows * scale, this.height - MIN_IN_SIGHT);
   }
 
   /** What lies under [x, y] stays there. */

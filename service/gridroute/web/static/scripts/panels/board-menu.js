@@ -1,6 +1,7 @@
 // Choosing a board: an example, a new one, or this one at another size.
 
-import { byId, element, figure } from "../dom.js";
+import { byId, element } from "../dom.js";
+import { sizeWords } from "../problem/describing.js";
 import { endsOf } from "../problem/ends.js";
 import { EXAMPLES } from "../problem/examples.js";
 import { emptyBoard, mazeBoard, randomBoard } from "../problem/generate.js";
@@ -18,24 +19,16 @@ const sides = ["Rows", "Columns"].map(
   (label) => new Field({ ...SIDE, path: label.toLowerCase(), label }, (text) => readNumber(text, SIDE)),
 );
 
-const sizeWords = (board) => `${figure(board.rows)} × ${figure(board.cols)} cells.`;
-
-/** `problem` overrides the ends that are found for the board. */
-export function showBoard(board, name, problem = {}) {
-  const { judgeBreaks = null } = problem;
-  const advice =
-    judgeBreaks === null
-      ? "Drag S or G; scroll or pinch to zoom."
-      : `Its K is ${figure(judgeBreaks)}, the walls to break. A preset gives the judge's answer.`;
-  const note = `${name}: ${sizeWords(board)} ${advice}`;
-  replaceProblem({ board, ...endsOf(board), ...rulesForNewBoard(state, judgeBreaks), note, ...problem });
+function showBoard(board, name) {
+  const title = `${name}: ${sizeWords(board)}`;
+  replaceProblem({ board, ...endsOf(board), ...rulesForNewBoard(state), title });
 }
 
 function markSides() {
   for (const field of sides) field.mark(Boolean(field.typo), field.typo);
 }
 
-/** Calls `use(rows, cols)`, unless one of the two has to be mended first. */
+/** Calls `use(rows, cols)`, unless one of the two has to be fixed first. */
 function withSize(use) {
   const wrong = sides.find((field) => field.typo);
   if (wrong) wrong.control.focus();
@@ -45,7 +38,7 @@ function withSize(use) {
 function resize(rows, cols) {
   if (rows === state.board.rows && cols === state.board.cols) return;
   const problem = resized(state, rows, cols);
-  update({ ...BLANK_VIEW, ...problem, example: null, note: `Resized to ${sizeWords(problem.board)}` });
+  update({ ...BLANK_VIEW, ...problem, source: null, title: `Resized to ${sizeWords(problem.board)}` });
 }
 
 export function setUpBoardMenu() {

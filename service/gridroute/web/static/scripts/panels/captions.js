@@ -1,28 +1,26 @@
-// The words around the board: what it is, how to use the tool, which cell the pointer is on, and the legend.
+// The words around the board: what it is, how to use the tool, what is out of sight, the pointer's cell and the legend.
 
-import { byId } from "../dom.js";
+import { byId, counted, listed } from "../dom.js";
 import { cellWords } from "../problem/describing.js";
-import { isFleet } from "../problem/request.js";
-import { state, watch } from "../state.js";
+import { markers } from "../problem/markers.js";
+import { PARTS, PART_NAMES, isFleet, isInUse } from "../problem/parts.js";
+import { SETTINGS, applies, nameOfSetting } from "../problem/settings.js";
+import { TOOLS } from "../problem/tools.js";
+import { PROBLEM, state, watch, watchBetweenStrokes } from "../state.js";
 
-// For the tools that do more than paint where they are put.
-const HINTS = {
-  exits: "Drag to lay arrows the way that you go. Click a cell to turn its arrow. A cell is left only by its arrow.",
-  links: "Drag from one end of a lift or a teleporter to the other, or click each. Set its cost under Links.",
-  terrain: "Paint a named kind of ground, and then say under Terrain what it means to this route.",
-  agents: "Drag from a robot's start to its goal, or click each. All are planned together, and none collide.",
-};
+const ADVICE = "Draw a wall, or drag a marker, and the answer follows.";
 
 /** The legend's entries that show only where there is something to explain. */
 function signsInUse() {
-  const { board, links, answer, spread } = state;
+  const { board, answer, spread } = state;
+  const marked = new Set(markers().map(({ sign }) => sign));
   return {
     route: !isFleet(state),
-    robot: isFleet(state),
-    dock: isFleet(state),
+    robot: marked.has("robot"),
+    dock: marked.has("dock"),
+    link: marked.has("link"),
     weight: board.weights,
     exits: board.exits,
-    link: links.length && !isFleet(state),
     smooth: answer?.route?.smoothLine,
     broken: answer?.route?.breaks.length,
     wait: answer?.route?.waits.length,
@@ -36,8 +34,33 @@ function showLegend() {
   }
 }
 
+const settingsWhere = (test) => SETTINGS.filter((each) => each.path in state.settings && test(each)).map(nameOfSetting);
+
+/** What a fleet leaves out, other than a lone start and goal. */
+function setAside() {
+  if (!isFleet(state)) return [];
+  const parts = PART_NAMES.filter((name) => !isInUse(name, state) && state[name].length > (PARTS[name].required ? 1 : 0));
+  return [...parts.map((name) => counted(state[name].length, PARTS[name].noun)), ...settingsWhere((each) => !applies(each, true))];
+}
+
+function showUnseen() {
+  const [aside, undrawn] = [setAside(), settingsWhere((each) => each.undrawn && applies(each, isFleet(state)))];
+  const words = [
+    aside.length && `Set aside until the last robot is erased: ${listed(aside)}.`,
+    undrawn.length && `The cost allows for ${listed(undrawn)}, which the board cannot show. See More rules.`,
+  ];
+  byId("unseen").textContent = words.filter(Boolean).join(" ");
+}
+
+/** A note is news, so it comes before a tool's hint unless the tool was picked since. */
+function showNote(note) {
+  byId("note").textContent = note || TOOLS[state.tool].hint || state.note || `${state.title} ${ADVICE}`.trim();
+}
+
 export function setUpCaptions() {
-  watch(["note", "tool"], () => (byId("note").textContent = HINTS[state.tool] ?? state.note));
-  watch(["hover", "board", "heat"], () => (byId("where").textContent = state.hover ? cellWords(state, state.hover) : ""));
-  watch(["answer", "spread"], showLegend);
+  watch(["tool"], () => showNote(""));
+  watch(["note"], () => showNote(state.note));
+  watch([...PROBLEM, "hover", "heat"], () => (byId("where").textContent = state.hover ? cellWords(state, state.hover) : ""));
+  watchBetweenStrokes([...PROBLEM, "answer", "spread"], showLegend);
+  watchBetweenStrokes(PROBLEM, showUnseen);
 }

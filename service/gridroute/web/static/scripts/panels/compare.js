@@ -5,17 +5,16 @@ import { onNewColours } from "../canvas/colours.js";
 import { drawScene, freshPen } from "../canvas/scene.js";
 import { Viewport } from "../canvas/viewport.js";
 import { byId, counted, element, figure } from "../dom.js";
-import { EXAMPLES } from "../problem/examples.js";
 import { explained } from "../problem/faults.js";
-import { isFleet } from "../problem/request.js";
+import { isFleet } from "../problem/parts.js";
 import { ranksOf, routeOf } from "../problem/route.js";
 import { call } from "../service/api.js";
 import { askAboutProblem, isLarge } from "../service/boards.js";
 import { keepLatest } from "../service/latest.js";
-import { PROBLEM, picked, state, watch, watchBetweenStrokes, watchForNewBoard } from "../state.js";
+import { PROBLEM, QUESTION, heldBack, picked, state, update, watch, watchBetweenStrokes, watchForNewBoard } from "../state.js";
 import { costWords } from "./replies.js";
 
-const MOST_CELLS_WITH_SPREAD = 256 * 256;
+const MAX_CELLS_WITH_SPREAD = 256 * 256;
 const TOLERANCE = 1e-9;
 const WHY = "Why they go wrong: they keep one price per cell, but the cost of the next turn depends on the way in.";
 
@@ -26,7 +25,7 @@ let drawings = []; // a function for each card, which draws its board
 function mistakeIn({ cost, claimed_cost: claimed = cost }, best) {
   if (cost === null || best === null) return null;
   if (claimed < best * (1 - TOLERANCE)) return `Claims ${figure(claimed)}, less than any real route`;
-  if (cost > best * (1 + TOLERANCE)) return `${figure(cost - best)} dearer than the cheapest`;
+  if (cost > best * (1 + TOLERANCE)) return `${figure(cost - best)} more than the cheapest`;
   return claimed > best * (1 + TOLERANCE) ? `Claims ${figure(claimed)}, more than its route costs` : null;
 }
 
@@ -76,9 +75,9 @@ function show(words, { results = [], best_cost: best }, problem) {
 }
 
 async function ask(signal) {
-  if (panel.hidden || state.obstacle) return () => show("", {});
+  if (panel.hidden || heldBack()) return () => show("", {});
   const problem = picked(PROBLEM);
-  const include = problem.board.kinds.length <= MOST_CELLS_WITH_SPREAD ? ["explored"] : [];
+  const include = problem.board.kinds.length <= MAX_CELLS_WITH_SPREAD ? ["explored"] : [];
   try {
     const reply = await askAboutProblem(({ algorithm: _, ...request }) => call("v1/compare", { ...request, include }, signal));
     const anyWrong = reply.results.some((each) => !each.error && mistakeIn(each, reply.best_cost));
@@ -90,23 +89,19 @@ async function ask(signal) {
 
 const refresh = keepLatest({ ask, onBusy: (busy) => panel.setAttribute("aria-busy", busy) });
 
-function setOpen(open) {
-  panel.hidden = !open;
-  button.setAttribute("aria-expanded", open);
-  if (open) panel.scrollIntoView({ block: "nearest" });
+function showPanel() {
+  const wasHidden = panel.hidden;
+  button.disabled = isFleet(state);
+  panel.hidden = button.disabled || !state.comparing;
+  button.setAttribute("aria-expanded", !panel.hidden);
+  if (wasHidden && !panel.hidden) panel.scrollIntoView({ block: "nearest" });
 }
 
 export function setUpCompare() {
-  watchForNewBoard(() => {
-    setOpen(EXAMPLES.some(({ name, compare }) => compare && name === state.example));
-    show("", {});
-  });
-  watch(["agents"], () => (button.disabled = isFleet(state)) && setOpen(false));
-  watchBetweenStrokes([...PROBLEM, "obstacle"], () => panel.hidden || refresh(), () => isLarge(state.board));
-  button.addEventListener("click", () => {
-    setOpen(panel.hidden);
-    refresh();
-  });
+  watchForNewBoard(() => show("", {}));
+  watch(["agents", "comparing"], showPanel);
+  watchBetweenStrokes([...QUESTION, "comparing"], () => panel.hidden || refresh(), () => isLarge(state.board));
+  button.addEventListener("click", () => update({ comparing: !state.comparing }));
   new ResizeObserver(drawAll).observe(cards);
   onNewColours(drawAll);
 }

@@ -1,7 +1,7 @@
 // A labelled control, with a place beside it to say what is wrong. Empty, it shows in grey what holds without it.
 
 import { element } from "../dom.js";
-import { readValue } from "../problem/typing.js";
+import { readValue, textOf } from "../problem/typing.js";
 
 let made = 0;
 
@@ -16,6 +16,10 @@ function controlFor({ type, choices, usual, least, above }) {
 }
 
 export class Field {
+  /** Why `show` is to leave the text alone: always for a "draft", and for a "typo" until the value behind it changes. */
+  keeps = null;
+  #shown = null;
+
   /** `shape` is as spec.js gives it. `read` turns text into a value, or throws. */
   constructor(shape, read = (text) => readValue(text, shape)) {
     const id = `field-${made++}`;
@@ -39,6 +43,10 @@ export class Field {
     this.parts[0].hidden = !shown;
   }
 
+  get isHidden() {
+    return Boolean(this.control.closest("[hidden]"));
+  }
+
   get value() {
     return this.read(this.control.value);
   }
@@ -53,18 +61,21 @@ export class Field {
     }
   }
 
-  show(value, usual = this.shape.usual ?? "", text = String(value ?? "")) {
-    const { control } = this;
+  show(value, usual = this.shape.usual ?? "", text = textOf(value)) {
+    const [{ control, keeps }, shown] = [this, JSON.stringify(value)];
+    const isKept = keeps === "draft" || (keeps === "typo" && shown === this.#shown);
+    this.#shown = shown;
     // Rewriting an equal value would undo typing such as "1.0".
-    if (this.typo || JSON.stringify(this.value) !== JSON.stringify(value)) control.value = text;
+    if (!isKept && (this.typo || JSON.stringify(this.value) !== shown)) control.value = text;
     if (control.selectedIndex < 0) control.selectedIndex = 0;
-    if (!control.options) control.placeholder = usual;
+    if (!control.options) control.placeholder = textOf(usual);
   }
 
   mark(faulty, words = "") {
+    const isNews = words !== this.message.textContent;
     this.control.setAttribute("aria-invalid", faulty);
     Object.assign(this.message, { textContent: words, hidden: !words });
     if (faulty && !this.parts[0].hidden) this.control.closest("details")?.setAttribute("open", "");
-    if (words && this.control === document.activeElement) this.message.scrollIntoView({ block: "nearest" });
+    if (words && isNews && this.control === document.activeElement) this.message.scrollIntoView({ block: "nearest" });
   }
 }

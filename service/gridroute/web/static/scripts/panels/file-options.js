@@ -1,11 +1,11 @@
-// The options for reading a file, as the spec lists them. Those that one file was read with do not pass to the next.
+// The options for reading a file, as the spec lists them.
 
 import { byId } from "../dom.js";
 import { optionShapes } from "../problem/spec.js";
 import { Field } from "./field.js";
 
 let fields = [];
-const spent = new Set(); // the fields that have not been touched since they were last sent
+const spent = new Set(); // the fields that were set for other files than those chosen next
 
 /** A description begins with the formats that its option is for, if they are few. */
 function labelled(shape) {
@@ -13,7 +13,7 @@ function labelled(shape) {
   return formats ? { ...shape, label: `${shape.label} (${formats})` } : shape;
 }
 
-/** [name, value] pairs, or null if one has to be mended first. */
+/** By name, or null if one has to be fixed first. */
 export function takeOptions() {
   const wrong = fields.find((field) => field.typo);
   if (wrong) {
@@ -22,7 +22,15 @@ export function takeOptions() {
     return null;
   }
   for (const field of fields) spent.add(field);
-  return fields.filter((field) => field.value !== undefined).map((field) => [field.shape.path, field.value]);
+  return Object.fromEntries(fields.filter((field) => field.value !== undefined).map((field) => [field.shape.path, field.value]));
+}
+
+export function showOptions(options) {
+  for (const field of fields) {
+    field.show(options[field.shape.path]);
+    spent.add(field);
+  }
+  markOptions("");
 }
 
 export function clearSpentOptions() {
@@ -31,10 +39,10 @@ export function clearSpentOptions() {
   markOptions("");
 }
 
-/** Marks the options that a refusal names, and unfolds them all if any is marked or set. */
+/** Marks the options that a refusal points at or offers, and unfolds them all if any is marked or set. */
 export function markOptions(message, pointers = []) {
-  const words = Array.from(message.matchAll(/`(\w+)|\b(\w+_\w+)/g), (found) => found[1] ?? found[2]);
-  const named = [...pointers.map((pointer) => pointer.split("/")[1]), ...words];
+  const offered = Array.from(message.matchAll(/`(\w+)|\b(\w+_\w+)/g), (found) => found[1] ?? found[2]);
+  const named = [...pointers.map((pointer) => pointer.split("/")[1]), ...offered];
   byId("file-options").open = fields.some((field) => field.control.value);
   for (const field of fields) field.mark(named.includes(field.shape.path) || Boolean(field.typo), field.typo);
 }

@@ -1,18 +1,26 @@
 // The cost from the start to every cell, or from every cell to a goal, as colour. While it is on, it follows the problem.
 
-import { byId, figure } from "../dom.js";
+import { byId, counted, element, figure, listed } from "../dom.js";
 import { explained } from "../problem/faults.js";
-import { isFleet } from "../problem/request.js";
+import { isFleet } from "../problem/parts.js";
+import { SETTINGS, nameOfSetting } from "../problem/settings.js";
 import { bodyFields } from "../problem/spec.js";
 import { call } from "../service/api.js";
 import { askAboutProblem, isLarge } from "../service/boards.js";
 import { keepLatest } from "../service/latest.js";
-import { PROBLEM, state, update, watch, watchBetweenStrokes } from "../state.js";
+import { QUESTION, heldBack, state, update, watch, watchBetweenStrokes } from "../state.js";
+import { Field } from "./field.js";
+import { bound } from "./form.js";
 
-const MOST_CELLS = 2048 * 2048;
-const LEFT_OUT = { start: ["goal", "goals", "goal_heading", "include"], goal: ["start", "include"] };
+const MAX_CELLS = 2048 * 2048;
 
-const [button, bar, end] = [byId("heat"), byId("heat-bar"), byId("heat-end")];
+// What a heat map can show, each by the fields of the request that it leaves out.
+const VIEWS = {
+  start: { label: "Cost from the start", without: ["goal", "goals", "goal_heading"] },
+  goal: { label: "Cost to the goal", without: ["start", "starts"] },
+};
+
+const [button, bar, views] = [byId("heat"), byId("heat-bar"), byId("heat-view")];
 let fieldsTaken = [];
 
 /** A NumPy file ends with its array, which is all that is needed of it. */
@@ -34,15 +42,22 @@ function show(heat, words = "") {
   update({ heat });
 }
 
+/** What bears on the route, but is not for a field. */
+function leftOutWords() {
+  const undrawn = SETTINGS.filter(({ path, undrawn }) => undrawn && path in state.settings && !fieldsTaken.includes(path));
+  const names = [...(state.via.length ? [counted(state.via.length, "waypoint")] : []), ...undrawn.map(nameOfSetting)];
+  return names.length ? `It leaves out ${listed(names)}.` : "";
+}
+
 async function ask(signal) {
-  const { board } = state;
-  if (bar.hidden || state.obstacle) return () => show(null);
-  if (board.kinds.length > MOST_CELLS) return () => show(null, `A heat map has at most ${figure(MOST_CELLS)} cells.`);
-  const isTaken = ([name]) => fieldsTaken.includes(name) && !LEFT_OUT[end.value].includes(name);
-  const send = (request) => call("v1/field", { ...Object.fromEntries(Object.entries(request).filter(isTaken)), format: "npy" }, signal);
+  const [{ board }, { view, maxCost }] = [state, state.heatMap];
+  if (bar.hidden || heldBack()) return () => show(null);
+  if (board.kinds.length > MAX_CELLS) return () => show(null, `A heat map has at most ${figure(MAX_CELLS)} cells.`);
+  const isTaken = ([name]) => fieldsTaken.includes(name) && name !== "include" && !VIEWS[view].without.includes(name);
+  const bodyOf = (request) => ({ ...Object.fromEntries(Object.entries(request).filter(isTaken)), max_cost: maxCost, format: "npy" });
   try {
-    const heat = heatIn(await askAboutProblem(send), board);
-    return () => board === state.board && show(heat, state.via.length ? "Waypoints are left out." : "");
+    const heat = heatIn(await askAboutProblem((request) => call("v1/field", bodyOf(request), signal)), board);
+    return () => board === state.board && !bar.hidden && show(heat, leftOutWords());
   } catch (error) {
     return () => show(null, explained(error, {}, {}).message);
   }
@@ -54,16 +69,24 @@ const refresh = keepLatest({
   onSlow: () => (byId("heat-words").textContent = "Searching…"),
 });
 
-function setOn(on) {
-  bar.hidden = !on;
-  button.setAttribute("aria-pressed", on);
-  refresh();
+const changed = (choices) => ({ heatMap: { ...state.heatMap, ...choices } });
+
+function showBar() {
+  button.disabled = isFleet(state);
+  bar.hidden = button.disabled || !state.heatMap.on;
+  button.setAttribute("aria-pressed", !bar.hidden);
+  views.value = state.heatMap.view;
 }
 
 export function setUpHeatMap(spec) {
   fieldsTaken = bodyFields(spec, "/v1/field");
-  button.addEventListener("click", () => setOn(bar.hidden));
-  end.addEventListener("input", refresh);
-  watch(["agents"], () => (button.disabled = isFleet(state)) && setOn(false));
-  watchBetweenStrokes([...PROBLEM, "obstacle"], () => bar.hidden || refresh(), () => isLarge(state.board));
+  const about = "Cells that cost more are left out, which shows how far a unit can go.";
+  const range = new Field({ path: "max_cost", label: "Max cost", type: "number", least: 0, usual: "any", about });
+  bound(range, () => range.show(state.heatMap.maxCost), (maxCost) => changed({ maxCost }));
+  views.append(...Object.entries(VIEWS).map(([value, { label }]) => element("option", { value }, label)));
+  views.after(range.inline);
+  views.addEventListener("input", () => update(changed({ view: views.value })));
+  button.addEventListener("click", () => update(changed({ on: bar.hidden })));
+  watch(["agents", "heatMap"], showBar);
+  watchBetweenStrokes([...QUESTION, "heatMap"], () => (bar.hidden ? state.heat && show(null) : refresh()), () => isLarge(state.board));
 }

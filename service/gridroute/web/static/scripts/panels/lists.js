@@ -3,13 +3,13 @@
 import { terrainColour } from "../canvas/tones.js";
 import { byId, counted, element } from "../dom.js";
 import { removeMarker } from "../problem/markers.js";
-import { isFleet } from "../problem/request.js";
+import { isFleet } from "../problem/parts.js";
 import { readTerrainChange } from "../problem/typing.js";
 import { PROBLEM, state, watchBetweenStrokes } from "../state.js";
 import { Field } from "./field.js";
 import { bound } from "./form.js";
 
-const MOST_LINKS_LISTED = 30;
+const MAX_LINKS_LISTED = 30;
 
 function terrainField(name) {
   const path = `terrain/${name.replaceAll("~", "~0").replaceAll("/", "~1")}`;
@@ -35,7 +35,7 @@ function linkFields(position) {
     const changesFor = (value) => ({ links: state.links.with(position, { ...state.links[position], [key]: value }) });
     return bound(field, () => field.show(state.links[position][key]), changesFor);
   };
-  const onclick = () => removeMarker({ list: "links", position });
+  const onclick = () => removeMarker({ part: "links", position });
   return [
     ...part("cost", { label: `${name} cost`, type: "number", least: 0, usual: "as a step" }),
     ...part("both_ways", { label: "Both ways", type: "boolean", usual: "false" }),
@@ -57,9 +57,9 @@ function keepList(id, keysNow, partsFor) {
 
 export function setUpLists() {
   keepList("terrains", () => state.board.terrainNames, terrainField);
-  keepList("links", () => (isFleet(state) ? [] : [...state.links.keys()].slice(0, MOST_LINKS_LISTED)), linkFields);
+  keepList("links", () => (isFleet(state) ? [] : [...state.links.keys()].slice(0, MAX_LINKS_LISTED)), linkFields);
   watchBetweenStrokes(["links"], () => {
-    const more = state.links.length - MOST_LINKS_LISTED;
+    const more = state.links.length - MAX_LINKS_LISTED;
     byId("more-links").textContent = more > 0 ? `And ${counted(more, "more link")}.` : "";
   });
 }

@@ -2,7 +2,7 @@
 
 import { byId } from "../dom.js";
 import { explained } from "../problem/faults.js";
-import { isFleet } from "../problem/request.js";
+import { isFleet } from "../problem/parts.js";
 import { PROBLEM, state, update, watch } from "../state.js";
 import { routeTimeline, searchTimeline } from "./timelines.js";
 

@@ -3,7 +3,7 @@
 import { counted, figure } from "../dom.js";
 import { unitOf } from "../problem/metres.js";
 
-const MOST_NUMBERS_LISTED = 15;
+const MAX_NUMBERS_LISTED = 15;
 const REASONS = {
   "goal-blocked": "No goal can be entered under these rules.",
   "no-route": "Nothing leads from the start to a goal under these rules.",
@@ -11,7 +11,7 @@ const REASONS = {
 
 /** The API counts from 0, and the markers from 1. */
 function numbers(positions) {
-  const listed = positions.slice(0, MOST_NUMBERS_LISTED).map((position) => position + 1);
+  const listed = positions.slice(0, MAX_NUMBERS_LISTED).map((position) => position + 1);
   return listed.join(", ") + (positions.length > listed.length ? " and more" : "");
 }
 

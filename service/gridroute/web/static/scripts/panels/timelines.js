@@ -39,7 +39,7 @@ export async function routeTimeline() {
     pace: Math.max(4, actions.length / LONGEST_ROUTE_SECONDS),
     at(tick) {
       const action = actions[tick - 1];
-      const deed = action ? `${DEEDS[action.action]} · cost ${figure(action.cost)}` : "at the start";
+      const deed = action ? `${DEEDS[action.action] ?? action.action} · cost ${figure(action.cost)}` : "at the start";
       const phase = hasNights ? (action ?? actions[0]).phase : null;
       return { changes: { playhead: { tick, action } }, words: `Tick ${figure(tick)} · ${deed}`, phase };
     },

@@ -1,72 +1,84 @@
 // Opening a map: files that are dropped on the page or chosen in the dialog, or text that is pasted in either.
-// The service does the reading.
+// The dialog opens on the files and options of the board, if it has any. Nothing that is done in it outlasts Cancel,
+// except that a map which lacks a file goes on waiting for it.
 
 import { byId, element, isTextField } from "../dom.js";
-import { OPEN } from "../problem/cell.js";
-import { storeFiles } from "../service/boards.js";
-import { state, watch, watchForNewBoard } from "../state.js";
-import { showBoard } from "./board-menu.js";
-import { clearSpentOptions, markOptions, setUpFileOptions, takeOptions } from "./file-options.js";
+import { PASTED, filesOf, problemOfFiles, sameFiles } from "../problem/maps.js";
+import { replaceProblem, state, watch, watchForNewBoard } from "../state.js";
+import { clearSpentOptions, markOptions, setUpFileOptions, showOptions, takeOptions } from "./file-options.js";
 
-// Boards like these are meant to be crossed from corner to corner. A map's corners are often outside its walls.
-const PUZZLE_FORMATS = ["drawing", "table", "json", "judge", "npy"];
-// How the service says that a file is only a part of a map, and that files are not parts of one.
-const [INCOMPLETE, UNRELATED] = [/that the map names is missing|is a Tiled tileset/, /are not one board/];
+// The pointers by which the service says that a further file is needed, and that the files are not parts of one map.
+const [FILE_MISSING, FILES_UNRELATED] = ["/file/-", "/file"];
 
 const [dialog, picker, pasted] = [byId("upload-dialog"), byId("files"), byId("pasted")];
-let files = [];
-let waiting = null; // { files, message } of a map that still lacks a file
-let picture = null; // the file of the board, if that is a lone image, which a ROS map may yet name
+let ofBoard = []; // the files that the board was read from
+let files = []; // those that the dialog lists
+let newest = []; // of those, the ones that were given last
+let gathering = false; // whether the next files join them, as they do until the service has had its say
+let waiting = []; // the files of a map that lacks one
+let arriving = Promise.resolve(); // until the bytes of the files given so far are here
 let reading = null; // the controller of the upload that is under way
+
+const pointsAt = (error, pointer) => error.pointers?.includes(pointer) ?? false;
+const joined = (earlier, given) => [...earlier.filter((file) => !given.some(({ name }) => name === file.name)), ...given];
 
 /** The service writes an option's name between backticks. */
 const withCode = (detail) => detail.split("`").map((text, index) => (index % 2 ? element("code", {}, text) : text));
 
-function showFailure(message, pointers) {
-  const words = message.replace(/Send it with the map.*/, "Choose it or drop it now, and they are read together.");
-  byId("upload-error").replaceChildren(...withCode(words));
-  byId("upload-error").hidden = !message;
-  markOptions(message, pointers);
+function showFailure(error) {
+  const message = error?.message ?? "";
+  const advice = error && pointsAt(error, FILE_MISSING) ? [element("strong", {}, "Choose it or drop it now.")] : [];
+  byId("upload-error").replaceChildren(...withCode(message), ...advice);
+  byId("upload-error").hidden = !error;
+  markOptions(message, error?.pointers);
 }
 
-function showWarnings() {
+function showSource() {
   byId("warning-list").replaceChildren(...state.warnings.map(({ detail }) => element("li", {}, ...withCode(detail))));
   byId("warnings").hidden = !state.warnings.length;
-}
-
-function showDialog(focused) {
-  if (!dialog.open) dialog.showModal();
-  focused?.focus();
+  byId("read-again").hidden = !state.source;
 }
 
 function holdFiles(held) {
   files = held;
-  byId("file-names").textContent = files.map((file) => file.name).join(", ");
+  const itemOf = (file) => {
+    const onclick = () => {
+      holdFiles(files.filter((each) => each !== file));
+      byId("choose-files").focus();
+    };
+    return element("li", {}, file.name, element("button", { type: "button", ariaLabel: `Remove ${file.name}`, onclick }, "×"));
+  };
+  byId("file-names").replaceChildren(...files.map(itemOf));
 }
 
-/** Files join a map that is waiting if the dialog is asking for them, or if it has asked for them by name. */
-function takeFiles(given) {
-  const isNamed = ({ name }) => waiting.message.toLowerCase().includes(name.toLowerCase().replace(/\.[^.]*$/, "."));
-  const joins = waiting && given.length && (dialog.open || given.some(isNamed));
-  if (!joins) {
-    waiting = null;
-    clearSpentOptions();
-  }
-  const earlier = (waiting?.files ?? []).filter((file) => !given.some(({ name }) => name === file.name));
-  holdFiles([...earlier, ...given]);
-  if (given.length) pasted.value = "";
+/** Fills the dialog afresh. */
+function prepare(held = [], options = {}) {
+  const isText = held[0]?.name === PASTED;
+  pasted.value = isText ? new TextDecoder().decode(held[0].bytes) : "";
+  holdFiles(isText ? [] : held);
+  [newest, gathering] = [[], false];
+  showOptions(options);
+  showFailure(null);
 }
 
-function show({ board, format, startMarks, goalMarks, warnings, judgeBreaks }) {
-  const problem = { warnings, judgeBreaks };
-  const corners = [0, board.kinds.length - 1];
-  if (PUZZLE_FORMATS.includes(format) && corners.every((index) => board.kinds[index] === OPEN)) {
-    Object.assign(problem, { start: board.point(corners[0]), goals: [board.point(corners[1])] });
-  }
-  if (startMarks.length) problem.start = startMarks[0];
-  if (goalMarks.length) problem.goals = goalMarks;
-  showBoard(board, `${files.map((file) => file.name).join(", ") || "Pasted text"}, read as ${format}`, problem);
-  if (format === "image") [picture] = files;
+function showDialog(focused) {
+  prepare(ofBoard, ofBoard.length ? state.source.options : {});
+  dialog.showModal();
+  focused.focus();
+}
+
+async function takeFiles(chosen) {
+  const given = await Promise.all(chosen.map(async (file) => ({ name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) })));
+  if (!dialog.open) prepare();
+  else if (!gathering) clearSpentOptions();
+  holdFiles(joined(gathering ? files : [], given));
+  [newest, gathering, pasted.value] = [given, true, ""];
+  byId("upload-error").hidden = true;
+}
+
+/** In the order given, however long each takes to load. */
+function queueFiles(chosen) {
+  return (arriving = arriving.then(() => takeFiles(chosen)).catch(onFailure));
 }
 
 function cancel() {
@@ -76,39 +88,55 @@ function cancel() {
 }
 
 function onFailure(error) {
-  if (waiting && UNRELATED.test(error.message)) {
-    const given = files.filter((file) => !waiting.files.includes(file));
-    waiting = null;
-    takeFiles(given);
-    return open();
+  cancel();
+  gathering = pointsAt(error, FILE_MISSING);
+  waiting = gathering ? files : [];
+  if (!dialog.open) dialog.showModal();
+  showFailure(error);
+}
+
+/** The problem that the files give, with others or alone. The service is the judge of which belong together. */
+async function problemOf(given, options, signal) {
+  const read = (some) => problemOfFiles(some, options, state, { isAgain: dialog.open && sameFiles(some, ofBoard), signal });
+  const readWith = (others) =>
+    read(joined(others, given)).catch((error) => {
+      if (!pointsAt(error, FILES_UNRELATED) && !pointsAt(error, FILE_MISSING)) throw error;
+    });
+  if (!given.some((file) => waiting.includes(file)) && waiting.length && newest.length) {
+    const completed = await readWith(waiting);
+    if (completed) return completed;
   }
-  waiting = INCOMPLETE.test(error.message) ? { files, message: error.message } : null;
-  if (waiting && picture && error.message.includes(`'${picture.name}'`) && !files.includes(picture)) {
-    holdFiles([...files, picture]);
-    return open();
+  try {
+    return await read(given);
+  } catch (error) {
+    if (pointsAt(error, FILES_UNRELATED) && newest.length && newest.length < given.length) {
+      holdFiles(newest);
+      return read(newest);
+    }
+    // The picture that is open may be the one that a ROS map names.
+    const completed = pointsAt(error, FILE_MISSING) && state.source?.format === "image" && (await readWith(ofBoard));
+    if (!completed) throw error;
+    return completed;
   }
-  showDialog();
-  showFailure(error.message, error.pointers);
 }
 
 async function open() {
-  if (!files.length && !pasted.value.trim()) return showFailure("Choose a file, or paste a board.");
+  await arriving;
+  if (!files.length && !pasted.value.trim()) return showFailure(new Error("Choose a file, or paste a board."));
   const options = takeOptions();
-  if (!options) return showDialog();
+  if (!options) return;
   cancel();
   const { signal } = (reading = new AbortController());
-  showFailure("");
+  showFailure(null);
   document.body.classList.add("reading");
   try {
-    const stored = await storeFiles(files.length ? files : [new File([pasted.value], "pasted")], options, signal);
+    const given = files.length ? files : [{ name: PASTED, bytes: new TextEncoder().encode(pasted.value) }];
+    const problem = await problemOf(given, options, signal);
     if (signal.aborted) return;
-    waiting = null;
     dialog.close();
-    show(stored);
+    replaceProblem(problem);
   } catch (error) {
-    if (signal.aborted) return;
-    cancel();
-    onFailure(error);
+    if (!signal.aborted) onFailure(error);
   }
 }
 
@@ -117,14 +145,21 @@ function onDrag(event) {
   event.preventDefault();
   document.body.classList.toggle("dropping", event.type === "dragover");
   if (event.type !== "drop" || !event.dataTransfer.files.length) return;
-  takeFiles([...event.dataTransfer.files]);
+  queueFiles([...event.dataTransfer.files]);
   open();
+}
+
+function takeText() {
+  clearSpentOptions();
+  holdFiles([]);
+  [newest, gathering] = [[], false];
 }
 
 function onPaste({ target, clipboardData }) {
   const text = clipboardData.getData("text/plain");
   if (isTextField(target) || byId("key-dialog").open || !text.trim()) return;
-  takeFiles([]);
+  if (dialog.open) takeText();
+  else prepare();
   pasted.value = text;
   open();
 }
@@ -134,11 +169,13 @@ export function setUpUpload(spec) {
   for (const type of ["dragover", "dragleave", "drop"]) addEventListener(type, onDrag);
   addEventListener("paste", onPaste);
   addEventListener("keydown", ({ key }) => key === "Escape" && cancel());
-  watchForNewBoard(() => {
-    picture = null;
+  watchForNewBoard(async () => {
+    [ofBoard, waiting] = [[], []];
     cancel();
+    const [{ board }, found] = [state, await filesOf(state)];
+    if (board === state.board) ofBoard = found;
   });
-  watch(["warnings"], showWarnings);
+  watch(["warnings", "source"], showSource);
 
   byId("open-map").addEventListener("click", () => showDialog(byId("choose-files")));
   byId("paste-board").addEventListener("click", () => {
@@ -146,20 +183,19 @@ export function setUpUpload(spec) {
     pasted.select();
   });
   byId("read-again").addEventListener("click", () => {
+    showDialog(byId("file-options").querySelector("summary"));
     byId("file-options").open = true;
-    showDialog();
   });
   byId("choose-files").addEventListener("click", () => picker.click());
   picker.addEventListener("change", () => {
-    takeFiles([...picker.files]);
+    queueFiles([...picker.files]);
     picker.value = ""; // so that the same file can be chosen again
   });
-  pasted.addEventListener("input", ({ inputType }) => (files.length || inputType === "insertFromPaste") && takeFiles([]));
+  pasted.addEventListener("input", ({ inputType }) => (files.length || inputType === "insertFromPaste") && takeText());
   byId("upload-cancel").addEventListener("click", () => {
     cancel();
     dialog.close();
   });
-  dialog.addEventListener("close", () => dialog.open || showFailure(""));
   byId("upload-form").addEventListener("submit", (event) => {
     event.preventDefault();
     open();

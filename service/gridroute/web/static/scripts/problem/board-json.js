@@ -3,6 +3,9 @@
 import { Board } from "./board.js";
 import { ALL_EXITS, PLAIN, brushOf, changeOf, exitNames, legendEntryOf, sameGround } from "./cell.js";
 
+/** The fields of a request that hold a board, or say how to read it. */
+export const BOARD_FIELDS = ["board", "cell_values", "legend", "resolution", "origin"];
+
 const SYMBOLS = ".#@";
 const SPARE_SYMBOLS = "abcdefghijklmnopqrstuwxyzABCDFHIJKLMNOPQRTUVWXYZ";
 const ARROWS = { N: "^", E: ">", S: "v", W: "<" };
@@ -70,8 +73,8 @@ export function storedBoardToJson(board) {
   return { board_id: board.stored.id, ...(edits.length && { edits }) };
 }
 
-function placementOf(resolution, origin = [0, 0, 0]) {
-  if (resolution === undefined) return null;
+export function placementOf(resolution, origin = [0, 0, 0]) {
+  if ((resolution ?? null) === null) return null;
   if (Array.isArray(origin) && origin.length > 1 && [resolution, ...origin].every(Number.isFinite) && resolution > 0) {
     return { resolution, origin };
   }

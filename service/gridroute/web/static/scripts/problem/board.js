@@ -3,8 +3,8 @@
 
 import { ALL_EXITS, OPEN, sameCell, sameGround } from "./cell.js";
 
-const MOST_EDITS = 5000;
-const MOST_RECENT = 10_000;
+const MAX_EDITS = 5000;
+const MAX_RECENT = 10_000;
 
 export const samePoint = (a, b) => a[0] === b[0] && a[1] === b[1];
 
@@ -75,7 +75,7 @@ export class Board {
   write(index, cell) {
     if (this.stored) this.#noteEdit(index, cell);
     this.put(index, cell);
-    if (this.#recent.length === MOST_RECENT) this.#recent = [];
+    if (this.#recent.length === MAX_RECENT) this.#recent = [];
     this.#recent.push(index);
     this.version += 1;
   }
@@ -107,6 +107,6 @@ export class Board {
     if (sameCell(original, cell)) originals.delete(index);
     else originals.set(index, original);
     // No edit can give a cell a terrain.
-    if (originals.size > MOST_EDITS || (cell.terrain !== null && !sameGround(original, cell))) this.stored = null;
+    if (originals.size > MAX_EDITS || (cell.terrain !== null && !sameGround(original, cell))) this.stored = null;
   }
 }

@@ -25,7 +25,8 @@ function exitsFrom(names) {
 
 /** The brush for a legend's entry, or for an edit's `to`. */
 export function brushOf(entry) {
-  const { kind, weight, exits, terrain, ...others } = typeof entry === "string" ? { kind: entry } : (entry ?? {});
+  const given = Object.entries(typeof entry === "string" ? { kind: entry } : (entry ?? {})).filter(([, part]) => part !== null);
+  const { kind, weight, exits, terrain, ...others } = Object.fromEntries(given);
   const brush = exits === undefined ? {} : { exits: exitsFrom(exits) };
   if ([kind, weight, terrain].some((part) => part !== undefined)) {
     Object.assign(brush, ground(KIND_NAMES.indexOf(kind ?? "open"), weight, terrain));

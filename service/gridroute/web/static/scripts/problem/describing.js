@@ -4,6 +4,8 @@ import { figure } from "../dom.js";
 import { ALL_EXITS, KIND_NAMES, exitNames, underTerrain } from "./cell.js";
 import { metresOf } from "./metres.js";
 
+export const sizeWords = (board) => `${figure(board.rows)} × ${figure(board.cols)} cells.`;
+
 function placeWords(board, cell) {
   const place = `Row ${cell[0]}, column ${cell[1]}`;
   if (!board.placement) return place;

@@ -28,5 +28,5 @@ export function endsOf(board) {
     }
     if (size > largest.size) largest = { size, first, last };
   }
-  return { start: board.point(largest.first), goals: [board.point(largest.last)] };
+  return { starts: [board.point(largest.first)], goals: [board.point(largest.last)] };
 }

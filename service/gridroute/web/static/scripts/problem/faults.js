@@ -1,6 +1,6 @@
 // A refusal in the page's own terms: its labels in place of the API's names, and the fields and cells to mark.
 
-import { SETTINGS } from "./settings.js";
+import { SETTINGS, nameOfSetting } from "./settings.js";
 
 // A name as the API writes it: a path, words joined by underscores, or one of the few plain words that read as jargon.
 const NAME = /`?\b(?:rules[./][a-z_./]*[a-z]|[a-z]+(?:_[a-z]+)+|(?:a )?snap|via|smooth|clearance)\b`?/g;
@@ -11,10 +11,9 @@ function settingNamed(written) {
   return SETTINGS.find(({ path }) => [name, `rules/${name}`].some((each) => `${path}/`.startsWith(`${each}/`)));
 }
 
-/** A label's unit, after its comma, is left out of a sentence. */
 function labelFor(written) {
   const setting = settingNamed(written);
-  return setting ? `“${setting.label.split(",")[0]}”` : written.replace(/^`?via`?$/, "a waypoint");
+  return setting ? nameOfSetting(setting) : written.replace(/^`?via`?$/, "a waypoint");
 }
 
 /** The API counts agents from 0, and the markers count robots from 1. */
@@ -34,6 +33,7 @@ const pointsIn = (value) => (isPoint(value) ? [value] : value instanceof Object 
 
 function cellsAt(pointer, request) {
   const names = pointer.split("/").slice(1);
+  if (names[0] === "rules") return [];
   if (names[0] === "board") return names.length === 3 ? [names.slice(1).map(Number)] : [];
   return names.length ? pointsIn(names.reduce((holder, name) => holder?.[name], request)) : [];
 }
@@ -55,5 +55,5 @@ export function explained(error, request, settings) {
 export function blockedCells(reply, { goal, goals = [goal], via, agents }) {
   if (agents) return (reply.blocked_agents ?? []).flatMap((position) => pointsIn(agents[position]));
   const waypoints = (reply.blocked_via ?? []).map((position) => via[position]);
-  return reply.reason === "goal-blocked" ? [...goals, ...waypoints] : waypoints;
+  return pointsIn(reply.reason === "goal-blocked" ? [...goals, ...waypoints] : waypoints);
 }

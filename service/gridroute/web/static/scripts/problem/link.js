@@ -4,7 +4,7 @@ const PLAIN = "#request="; // JSON in base64url, which is easy to make by other 
 const PACKED = "#packed="; // the same, but deflated, and each edit's cell is given as a step from the one before
 export const TOO_LONG = "#too-long";
 const LONGEST_LINK = 8000;
-const MOST_PACKED_BYTES = 2_000_000; // before deflating
+const MAX_PACKED_BYTES = 2_000_000; // before deflating
 
 /** A stroke is then the same few steps again and again, which deflate to almost nothing. */
 function withEditsShifted(request, isPacking) {
@@ -25,12 +25,14 @@ async function piped(bytes, through) {
 /** The end of a link, from its #. Null if the link would be too long to pass around. */
 export async function hashFor(request) {
   const bytes = new TextEncoder().encode(JSON.stringify(withEditsShifted(request, true)));
-  if (bytes.length > MOST_PACKED_BYTES) return null;
+  if (bytes.length > MAX_PACKED_BYTES) return null;
   const packed = await piped(bytes, new CompressionStream("deflate"));
   if (packed.length > LONGEST_LINK) return null;
   const text = btoa(String.fromCharCode(...packed)).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
   return new URL(PACKED + text, location.href).href.length > LONGEST_LINK ? null : PACKED + text;
 }
+
+export const isHandMade = (hash) => hash.startsWith(PLAIN);
 
 /** Null if the link holds none. */
 export async function requestInLink(hash) {

@@ -1,36 +1,39 @@
-// What stands on the board and can be dragged. A marker is { cell, list, position, end }, where `end` is the key of a
-// link's or a robot's end.
+// What stands on the board and can be dragged. A marker is { cell, part, position, end, sign }, where `end` is the key
+// of a link's or a robot's end.
 
 import { state, update } from "../state.js";
 import { samePoint } from "./board.js";
-import { isFleet } from "./request.js";
+import { PARTS, cellsOf, partsInUse } from "./parts.js";
 
-const pointsOf = (list) => state[list].map((cell, position) => ({ cell, list, position }));
-const endsOf = (list, ends) =>
-  state[list].flatMap((pair, position) => ends.map((end) => ({ cell: pair[end], list, position, end })));
+function markersOf(part, items) {
+  const { ends, signs } = PARTS[part];
+  return items.flatMap((item, position) =>
+    cellsOf(part, item).map((cell, which) => ({ cell, part, position, end: ends?.[which], sign: signs[which] })),
+  );
+}
 
-export function markers() {
-  if (isFleet(state)) return endsOf("agents", ["start", "goal"]);
-  const start = { cell: state.start, list: "start" };
-  return [start, ...pointsOf("goals"), ...pointsOf("via"), ...endsOf("links", ["from", "to"])];
+/** Of two on one cell, the earlier is on top. */
+export function markers(problem = state) {
+  const all = partsInUse(problem).flatMap((part) => markersOf(part, problem[part]));
+  return all.sort((one, other) => (one.sign === "dock") - (other.sign === "dock"));
 }
 
 export const markerAt = (cell) => markers().find((marker) => samePoint(marker.cell, cell)) ?? null;
 
-export function nameOf({ list, position, end }) {
-  if (list === "agents") return `${end} of robot ${position + 1}`;
-  return { start: "start", goals: "goal", via: `waypoint ${position + 1}`, links: `end of link ${position + 1}` }[list];
+export function nameOf({ part, position, end }) {
+  const { noun, required, fleet } = PARTS[part];
+  if (required) return noun;
+  return `${end ? `${fleet ? end : "end"} of ` : ""}${noun} ${position + 1}`;
 }
 
-export function moveMarker({ list, position, end }, cell) {
-  if (list === "start") return update({ start: cell });
-  const moved = end ? { ...state[list][position], [end]: cell } : cell;
-  if (position < state[list].length) update({ [list]: state[list].with(position, moved) });
+export function moveMarker({ part, position, end }, cell) {
+  const moved = end ? { ...state[part][position], [end]: cell } : cell;
+  if (position < state[part].length) update({ [part]: state[part].with(position, moved) });
 }
 
-/** The start and the last goal stay, since a route needs them. Whether the marker went. */
-export function removeMarker({ list, position }) {
-  if (list === "start" || (list === "goals" && state.goals.length === 1)) return false;
-  update({ [list]: state[list].toSpliced(position, 1) });
+/** Whether the marker went. */
+export function removeMarker({ part, position }) {
+  if (PARTS[part].required && state[part].length === 1) return false;
+  update({ [part]: state[part].toSpliced(position, 1) });
   return true;
 }

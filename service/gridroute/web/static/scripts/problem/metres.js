@@ -1,12 +1,20 @@
-// Cells and metres, on a board that has a placement. x runs east and y north, from the bottom-left corner.
+// Cells and metres, on a board that has a placement. The origin is the bottom-left corner, and its yaw turns the board
+// anticlockwise about that. With no yaw, x runs east and y north.
+
+function turned(x, y, yaw = 0) {
+  const [cos, sin] = [Math.cos(yaw), Math.sin(yaw)];
+  return [x * cos - y * sin, x * sin + y * cos];
+}
 
 /** Of a cell's centre. */
 export function metresOf({ rows, placement: { resolution, origin } }, [row, col]) {
-  return { x: origin[0] + (col + 0.5) * resolution, y: origin[1] + (rows - row - 0.5) * resolution };
+  const [x, y] = turned((col + 0.5) * resolution, (rows - row - 0.5) * resolution, origin[2]);
+  return { x: origin[0] + x, y: origin[1] + y };
 }
 
 export function cellAtMetres({ rows, placement: { resolution, origin } }, { x, y }) {
-  return [rows - 1 - Math.floor((y - origin[1]) / resolution), Math.floor((x - origin[0]) / resolution)];
+  const [across, up] = turned(x - origin[0], y - origin[1], -(origin[2] ?? 0));
+  return [rows - 1 - Math.floor(up / resolution), Math.floor(across / resolution)];
 }
 
 /** What a radius or a length is measured in. */

@@ -1,28 +1,32 @@
 // From a request to a problem for the page. A link may hold anything, so this throws on whatever it could not show.
 
-import { boardFromJson } from "./board-json.js";
-import { brushOf } from "./cell.js";
+import { BOARD_FIELDS, boardFromJson, placementOf } from "./board-json.js";
+import { brushOf, changeOf } from "./cell.js";
 import { cellAtMetres } from "./metres.js";
+import { PARTS, PART_FIELDS, PART_NAMES, movedItem } from "./parts.js";
+import { withJudgeBreaks } from "./presets.js";
 import { settingsFromJson, wholeOf } from "./settings.js";
 
-const MOST_CELLS_IN_RECTANGLES = 20_000_000;
+const MAX_CELLS_IN_RECTANGLES = 20_000_000;
+
+const READ_HERE = [...BOARD_FIELDS, "board_id", "terrain", "edits", ...PART_FIELDS];
 
 function listOf(list, name) {
   if (Array.isArray(list ?? [])) return list ?? [];
-  throw new Error(`Its ${name} are not a list.`);
+  throw new Error(`The playground can show ${name} only as a list.`);
 }
 
 function pointOn(board, given) {
-  const inMetres = board.placement && Object.keys(given ?? {}).sort().join() === "x,y";
+  const inMetres = board.placement && Number.isFinite(given?.x) && Number.isFinite(given.y);
   const point = inMetres ? cellAtMetres(board, given) : given;
   if (Array.isArray(point) && point.length === 2 && point.every(Number.isInteger) && board.holds(point)) return point;
   throw new Error("It has a point that is not a cell of its board.");
 }
 
 function makeEdits(board, edits) {
-  let room = MOST_CELLS_IN_RECTANGLES;
-  for (const { cell, rect = [cell, cell], to } of edits) {
-    const [brush, corners] = [brushOf(to), [rect[0], rect[1]].map((corner) => pointOn(board, corner))];
+  let room = MAX_CELLS_IN_RECTANGLES;
+  for (const { cell, rect, to } of edits) {
+    const [brush, corners] = [brushOf(to), [rect?.[0] ?? cell, rect?.[1] ?? cell].map((corner) => pointOn(board, corner))];
     const [[top, bottom], [left, right]] = [0, 1].map((axis) => corners.map((at) => at[axis]).sort((a, b) => a - b));
     if ((room -= (bottom - top + 1) * (right - left + 1)) < 0) throw new Error("It edits too many cells.");
     for (let row = top; row <= bottom; row++) {
@@ -33,37 +37,49 @@ function makeEdits(board, edits) {
   }
 }
 
+/** The page gives a terrain only a kind or a weight, so its exits are painted on its cells. */
 function terrainOn(board, given) {
-  const terrain = new Map(Object.entries(given ?? {}));
-  for (const [name, change] of terrain) {
+  const terrain = new Map();
+  for (const [name, change] of Object.entries(given ?? {})) {
     if (!board.terrainNames.includes(name)) throw new Error("It changes a terrain that its board lacks.");
-    if ("exits" in brushOf(change)) throw new Error("The playground cannot give a terrain exits.");
+    const { exits, ...ground } = brushOf(change);
+    if ("kind" in ground) terrain.set(name, typeof change === "string" || exits === undefined ? change : changeOf(ground));
+    for (let index = 0; exits !== undefined && index < board.kinds.length; index++) {
+      if (board.at(index).terrain === name) board.write(index, { ...board.at(index), exits });
+    }
   }
   return terrain;
 }
 
-/** `storedBoard` is the board that the request's `board_id` names, if it has one. All its settings count as lent. */
-export function problemOf(request, storedBoard) {
-  const { board: _, board_id, cell_values, legend, resolution, origin, terrain: changes, edits, ...rest } = request;
-  const { start, goal, goals, via, links, agents, ...fields } = rest;
-  const board = storedBoard || boardFromJson(request);
-  const terrain = terrainOn(board, changes);
-  makeEdits(board, listOf(edits, "edits"));
-  if (goals?.length === 0) throw new Error("It has no goal.");
-  const checked = (point) => pointOn(board, point);
-  const withEnds = (...ends) => (pair) => ({ ...pair, ...Object.fromEntries(ends.map((end) => [end, checked(pair?.[end])])) });
-  const settings = settingsFromJson(fields);
-  return {
-    board,
-    terrain,
-    start: checked(start ?? [0, 0]),
-    goals: listOf(goals ?? [goal ?? [board.rows - 1, board.cols - 1]], "goals").map(checked),
-    via: listOf(via, "waypoints").map(checked),
-    links: listOf(links, "links").map(withEnds("from", "to")),
-    agents: listOf(agents, "agents").map(withEnds("start", "goal")),
-    settings,
-    lent: Object.keys(settings).map(wholeOf),
-  };
+/** The page holds a pose as a cell and a yaw. */
+function yawsIn(holder) {
+  const posed = ["start", "goal"].filter((end) => Number.isFinite(holder?.[end]?.yaw));
+  return Object.fromEntries(posed.map((end) => [`${end}_yaw`, holder[end].yaw]));
 }
 
-export const problemOfExample = ({ name, note, request }) => ({ ...problemOf(request), example: name, note });
+function partOf(name, request, reading) {
+  const { noun, ends, required, read = () => request[name] } = PARTS[name];
+  const items = listOf(read(request, reading), `${noun}s`);
+  if (required && !items.length) throw new Error(`It has no ${noun}.`);
+  return items.map((item) => movedItem(name, ends ? { ...item, ...yawsIn(item) } : item, (point) => pointOn(reading.board, point)));
+}
+
+/** `reading` is of the request's board, as service/boards.js gives it. All the request's settings count as lent. */
+export function problemOf(request, reading) {
+  const { board, judgeBreaks = null } = reading;
+  if (!board.placement && request.resolution) {
+    Object.assign(board, { placement: placementOf(request.resolution, request.origin ?? undefined), stored: null });
+  }
+  const terrain = terrainOn(board, request.terrain);
+  makeEdits(board, listOf(request.edits, "edits"));
+  const parts = Object.fromEntries(PART_NAMES.map((name) => [name, partOf(name, request, reading)]));
+  if (parts.starts.length > 1 && !request.starts && !request.agents) throw new Error("Its board has more than one S.");
+  const others = Object.fromEntries(Object.entries(request).filter(([name]) => !READ_HERE.includes(name)));
+  const settings = withJudgeBreaks(settingsFromJson({ ...others, ...yawsIn(request) }), judgeBreaks);
+  return { board, terrain, ...parts, settings, judgeBreaks, lent: Object.keys(settings).map(wholeOf) };
+}
+
+export function problemOfExample({ name, note, request, compare = false }) {
+  const problem = problemOf(request, { board: boardFromJson(request), startMarks: [], goalMarks: [] });
+  return { ...problem, example: name, title: `${name}, with your changes.`, note, comparing: compare };
+}

@@ -1,7 +1,7 @@
 // Which rules hold after one is typed, a preset is picked, or another board comes up.
-// Each function gives the new { settings, lent }.
 
-import { wholeOf } from "./settings.js";
+import { listed } from "../dom.js";
+import { SETTINGS, nameOfSetting, wholeOf } from "./settings.js";
 
 const BREAKS = "rules/max_breaks";
 
@@ -13,7 +13,9 @@ export function learnPresets(listed) {
 
 export const presetNamed = (name) => presets.find((preset) => preset.name === name);
 
-export const neededBy = (preset) => preset?.needs.map((name) => `rules/${name}`) ?? [];
+const pathOf = (rule) => `rules/${rule}`;
+
+export const neededBy = (preset) => preset?.needs.map(pathOf) ?? [];
 
 const without = (settings, wholes) =>
   Object.fromEntries(Object.entries(settings).filter(([path]) => !wholes.includes(wholeOf(path))));
@@ -22,6 +24,23 @@ const without = (settings, wholes) =>
 function withNeeds(settings, lent, judgeBreaks) {
   if (BREAKS in settings || !neededBy(presetNamed(settings.preset)).includes(BREAKS)) return { settings, lent };
   return { settings: { ...settings, [BREAKS]: judgeBreaks ?? 1 }, lent: [...lent, BREAKS] };
+}
+
+/** As the API does, for a request that names such a preset on a judge's board. */
+export const withJudgeBreaks = (settings, judgeBreaks) =>
+  judgeBreaks === null ? settings : withNeeds(settings, [], judgeBreaks).settings;
+
+/** The names of those of the rules that are set. */
+function namesOf(settings, wholes) {
+  return listed(SETTINGS.filter(({ path }) => path in settings && wholes.includes(wholeOf(path))).map(nameOfSetting));
+}
+
+/** What the preset is for, and which of its rules give way to the form's. */
+export function presetWords({ settings }) {
+  const preset = presetNamed(settings.preset);
+  if (!preset) return "";
+  const names = namesOf(settings, Object.keys(preset.rules).map(pathOf));
+  return names ? `${preset.description} It gives way to ${names}: empty a field to use the preset's.` : preset.description;
 }
 
 /** The setting is the user's own from now on. `undefined` clears it. */
@@ -34,7 +53,8 @@ export function withSetting({ settings, lent }, path, value) {
 }
 
 /**
- * A preset is a set of prices, so it replaces every rule that any preset speaks of. The rest stay.
+ * A preset is a set of prices, so it replaces every lent rule that any preset speaks of, and says so. What the user
+ * typed stays.
  * One that is put away takes with it what was filled in for it.
  */
 export function withPreset(problem, name) {
@@ -43,9 +63,13 @@ export function withPreset(problem, name) {
     const wasFilledIn = lent.includes(BREAKS) && problem.judgeBreaks === null;
     return { settings: without(settings, wasFilledIn ? neededBy(presetNamed(problem.settings.preset)) : []), lent };
   }
-  const spokenOf = presets.flatMap(({ rules, needs }) => [...Object.keys(rules), ...needs, "break_cost", "wait_cost"]);
-  const replaced = spokenOf.map((rule) => `rules/${rule}`).filter((path) => !neededBy(presetNamed(name)).includes(path));
-  return withNeeds(without(settings, replaced), lent, problem.judgeBreaks);
+  const spokenOf = presets.flatMap(({ rules, needs }) => [...Object.keys(rules), ...needs, "break_cost", "wait_cost"].map(pathOf));
+  const replaced = lent.filter((path) => spokenOf.includes(path) && !neededBy(presetNamed(name)).includes(path));
+  const names = namesOf(settings, replaced);
+  return {
+    ...withNeeds(without(settings, replaced), lent, problem.judgeBreaks),
+    note: names && `The preset replaced this board's ${names}.`,
+  };
 }
 
 /** Only what the user chose goes on to another board, which may bring a judge's K. */

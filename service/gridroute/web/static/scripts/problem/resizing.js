@@ -1,6 +1,8 @@
 // The same problem on a board of another size. The top left stays where it is.
 
 import { Board, samePoint } from "./board.js";
+import { metresOf } from "./metres.js";
+import { partsOn } from "./parts.js";
 
 function resizedBoard(old, rows, cols) {
   const board = new Board(rows, cols);
@@ -8,22 +10,15 @@ function resizedBoard(old, rows, cols) {
     for (let col = 0; col < Math.min(cols, old.cols); col++) board.put(row * cols + col, old.at(row * old.cols + col));
   }
   if (old.placement) {
-    const { resolution, origin } = old.placement;
-    board.placement = { resolution, origin: origin.with(1, origin[1] + (old.rows - rows) * resolution) };
+    const { x, y } = metresOf(old, [rows - 0.5, -0.5]); // the new bottom-left corner
+    board.placement = { ...old.placement, origin: [x, y, ...old.placement.origin.slice(2)] };
   }
   return board;
 }
 
-/** A start or a goal is kept on the board, and a goal in the far corner keeps to it. Other markers are cut off. */
-export function resized({ board: old, start, goals, via, links, agents }, rows, cols) {
-  const board = resizedBoard(old, rows, cols);
-  const isInCorner = (goal) => samePoint(goal, [old.rows - 1, old.cols - 1]);
-  return {
-    board,
-    start: board.nearest(start),
-    goals: goals.map((goal) => (isInCorner(goal) ? [rows - 1, cols - 1] : board.nearest(goal))),
-    via: via.filter((cell) => board.holds(cell)),
-    links: links.filter(({ from, to }) => board.holds(from) && board.holds(to)),
-    agents: agents.filter((agent) => board.holds(agent.start) && board.holds(agent.goal)),
-  };
+/** A goal in the far corner keeps to it. */
+export function resized(problem, rows, cols) {
+  const [old, board] = [problem.board, resizedBoard(problem.board, rows, cols)];
+  const goals = problem.goals.map((goal) => (samePoint(goal, [old.rows - 1, old.cols - 1]) ? [rows - 1, cols - 1] : goal));
+  return { board, ...partsOn(board, { ...problem, goals }) };
 }

@@ -1,30 +1,40 @@
 // The request's fields other than the board and its points, each by its path in the request.
 // The spec says which there are. This file only words and places those that it knows.
 
+import { BOARD_FIELDS } from "./board-json.js";
+import { PART_FIELDS } from "./parts.js";
 import { bodyShapes } from "./spec.js";
 
-// These say how the board is given or the reply is written, which the page decides.
-const NOT_SETTINGS = ["board_id", "cell_values", "resolution", "path_format"];
+// The page has other means for these, or decides them itself.
+const NOT_SETTINGS = [...BOARD_FIELDS, ...PART_FIELDS, "board_id", "terrain", "edits", "path_format", "include"];
 
-// The one setting that is no field of its own: a request has it as an entry of `include`.
-const SMOOTH = { path: "smooth", type: "boolean", usual: "false", about: "Also join the route's points at any angle." };
+// The spec lists every rule under a fleet, which refuses all but these.
+const RULES_OF_FLEETS = ["rules/step_cost", "rules/turn_cost", "rules/wait_cost"];
+
+// The settings that are no fields of their own: an entry of `include`, and the yaws of poses.
+const BORROWED = [
+  { path: "smooth", type: "boolean", usual: "false", about: "Also join the route's points at any angle." },
+  ...["start_yaw", "goal_yaw"].map((path) => ({ path, type: "number", usual: "free", about: "In radians.", rare: true })),
+];
 
 // By section of the form. `partial` stands in for a part of an object that is left empty while another is given.
-// A `length` is in metres on a placed board, and `fleet` says that a fleet takes the setting "too", or "only" a fleet.
+// A `length` is in metres on a placed board, and a `rare` setting has a field only while it is set.
 const WORDING = {
   main: {
     preset: { usual: "none", wide: true },
-    "rules/step_cost": { fleet: "too" },
-    "rules/turn_cost": { fleet: "too" },
+    "rules/step_cost": {},
+    "rules/turn_cost": {},
     "rules/max_breaks": { label: "Walls to break" },
     "rules/break_cost": {},
     "rules/cycle/day": { label: "Ticks of day", usual: "no cycle", partial: 1 },
     "rules/cycle/night": { label: "Ticks of night", usual: "no cycle", partial: 1 },
-    improve_ms: { label: "Time to improve, ms", usual: 1000, fleet: "only", wide: true },
+    improve_ms: { label: "Time to improve, ms", usual: 1000, wide: true },
   },
   "Ends and waypoints": {
     start_heading: { usual: "free" },
     goal_heading: { usual: "free" },
+    start_yaw: { label: "Start yaw, radians" },
+    goal_yaw: { label: "Goal yaw, radians" },
     via_order: { label: "Waypoint order" },
     if_unreachable: {},
   },
@@ -46,13 +56,13 @@ const WORDING = {
   },
   "Other costs": {
     "rules/start_cost": {},
-    "rules/wait_cost": { usual: "as a step", fleet: "too" },
+    "rules/wait_cost": { usual: "as a step" },
     "rules/cycle/offset": {},
     "rules/weighting": {},
   },
   Search: {
     algorithm: {},
-    timeout_ms: { label: "Time limit, ms", usual: 10000, fleet: "too" },
+    timeout_ms: { label: "Time limit, ms", usual: 10000 },
   },
 };
 
@@ -60,25 +70,41 @@ const WORDING = {
 export let SETTINGS = [];
 
 export function learnSettings(spec) {
-  const ofFleets = bodyShapes(spec, "/v1/fleet").filter(({ path }) => path === "improve_ms");
-  const shapes = new Map([...bodyShapes(spec, "/v1/solve"), ...ofFleets, SMOOTH].map((shape) => [shape.path, shape]));
+  const [ofRoutes, ofFleets] = [[...bodyShapes(spec, "/v1/solve"), ...BORROWED], bodyShapes(spec, "/v1/fleet")];
+  const shapes = new Map();
+  for (const shape of [...ofRoutes, ...ofFleets]) {
+    const { path, type } = shape;
+    if (shapes.has(path) || NOT_SETTINGS.includes(path.split("/")[0])) continue;
+    const [forRoutes, isInFleets] = [ofRoutes, ofFleets].map((all) => all.some((each) => each.path === path));
+    const forFleets = isInFleets && (!path.startsWith("rules/") || RULES_OF_FLEETS.includes(path));
+    // Beside the rules, JSON stands for things on the board that parts.js does not know. They are sent as they came.
+    const undrawn = type === "json" && !path.startsWith("rules/");
+    shapes.set(path, { wide: type === "json", rare: undrawn, ...shape, undrawn, forRoutes, forFleets });
+  }
   const worded = Object.entries(WORDING).flatMap(([section, wordings]) =>
     Object.entries(wordings)
       .filter(([path]) => shapes.has(path))
       .map(([path, wording]) => ({ ...shapes.get(path), ...wording, section })),
   );
-  for (const path of [...NOT_SETTINGS, ...worded.map((setting) => setting.path)]) shapes.delete(path);
+  for (const { path } of worded) shapes.delete(path);
   SETTINGS = [...worded, ...Array.from(shapes.values(), (shape) => ({ ...shape, section: "Other rules" }))];
 }
 
-export const applies = ({ fleet }, toFleet) => (toFleet ? Boolean(fleet) : fleet !== "only");
+const settingAt = (path) => SETTINGS.find((each) => each.path === path);
+
+export const applies = (setting, toFleet) => (toFleet ? setting.forFleets : setting.forRoutes);
+
+/** For a sentence, so without the unit after its label's comma. */
+export const nameOfSetting = ({ label }) => `“${label.split(",")[0]}”`;
 
 /** { "rules/step_cost": 2 } from { rules: { step_cost: 2 } }. */
 export function flattened(fields, prefix = "") {
   const flat = {};
   for (const [name, value] of Object.entries(fields)) {
-    if (typeof value === "object") Object.assign(flat, flattened(value ?? {}, `${prefix}${name}/`));
-    else flat[prefix + name] = value;
+    const path = prefix + name;
+    if (value === null || value === undefined) continue;
+    if (typeof value === "object" && !Array.isArray(value) && !settingAt(path)) Object.assign(flat, flattened(value, `${path}/`));
+    else flat[path] = value;
   }
   return flat;
 }
@@ -93,10 +119,11 @@ export function missingParts(settings) {
   return Object.fromEntries(missing.map(({ path, partial }) => [path, partial]));
 }
 
-export function settingsFromJson({ include, ...fields }) {
+export function settingsFromJson({ include, path_format: _, ...fields }) {
   const settings = { ...flattened(fields), ...(include?.includes?.("smooth") && { smooth: true }) };
   for (const [path, value] of Object.entries(settings)) {
-    if (typeof value !== SETTINGS.find((each) => each.path === path)?.type.replace("integer", "number")) {
+    const type = settingAt(path)?.type.replace("integer", "number");
+    if (type !== "json" && type !== typeof value) {
       throw new Error(`The playground cannot set ${path.slice(0, 40)} to that value.`);
     }
   }

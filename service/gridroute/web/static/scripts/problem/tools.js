@@ -5,7 +5,8 @@ import { state, update } from "../state.js";
 import { samePoint } from "./board.js";
 import { ALL_EXITS, OPEN, PLAIN, SOLID, WALL, exitTo, ground, sameGround } from "./cell.js";
 import { markerAt, markers, moveMarker, removeMarker } from "./markers.js";
-import { isFleet } from "./request.js";
+import { isFleet, isInUse } from "./parts.js";
+import { readName, readNumber } from "./typing.js";
 
 const EXITS_IN_TURN = [...["E", "S", "W", "N"].map(exitTo), ALL_EXITS];
 
@@ -66,8 +67,8 @@ function paintOneWay(first) {
   };
 }
 
-function addPoint(list, cell) {
-  update({ [list]: [...state[list], cell] });
+function addPoint(part, cell) {
+  update({ [part]: [...state[part], cell] });
   return { move: carrying(markerAt(cell)).move };
 }
 
@@ -79,30 +80,69 @@ function addPair(cell, added) {
   return { end: (to) => state.anchor && !samePoint(to, cell) && finish(state.board.nearest(to)) };
 }
 
-/** The first robot to be added is the second on the board, since there was a start and a goal. */
 function withRobot(start, goal) {
-  const agents = isFleet(state) ? state.agents : [{ start: state.start, goal: state.goals[0] }];
-  return { agents: [...agents, { start, goal }] };
+  const note = "Robot 1 stands in for S and G, which come back when the last robot is erased. Drag again to add more.";
+  return { agents: [...state.agents, { start, goal }], ...(!isFleet(state) && { note }) };
 }
 
-const TOOLS = {
-  wall: (cell) => paintGround(cell, ground(WALL)),
-  solid: (cell) => paintGround(cell, ground(SOLID)),
-  weight: (cell, { weight }) => (weight === null ? {} : paintGround(cell, ground(OPEN, weight))),
-  terrain: (cell, { terrain }) => (terrain === null ? {} : paintGround(cell, ground(OPEN, 1, terrain))),
-  exits: paintOneWay,
-  goals: (cell) => addPoint("goals", cell),
-  via: (cell) => addPoint("via", cell),
-  links: (cell) => addPair(cell, (from, to) => ({ links: [...state.links, { from, to, both_ways: true }] })),
-  agents: (cell) => addPair(cell, withRobot),
-  pan: () => null,
+/**
+ * In the order of the toolbar. `use(cell, brush)` begins the drag.
+ *   sign     its picture, if that is not named as it is
+ *   more     whether it is kept under More tools
+ *   part     what it adds to, if that is not always in use
+ *   brush    the shape of the field beside it, with the function that reads it
+ *   lifts    whether it picks up this marker rather than work under it. By default it does
+ *   hint     how to use it, if it does more than paint where it is put
+ */
+export const TOOLS = {
+  wall: { label: "Wall", use: (cell) => paintGround(cell, ground(WALL)) },
+  solid: { label: "Solid", use: (cell) => paintGround(cell, ground(SOLID)) },
+  weight: {
+    label: "Weight",
+    brush: { label: "Weight to paint", least: 0, read: (text) => readNumber(text, { least: 0 }) },
+    use: (cell, weight) => paintGround(cell, ground(OPEN, weight)),
+  },
+  exits: {
+    label: "One-way",
+    lifts: () => false,
+    hint: "Drag to lay arrows the way that you go. Click a cell to turn its arrow. A cell is left only by its arrow.",
+    use: paintOneWay,
+  },
+  erase: { label: "Erase", lifts: () => false, use: erase },
+  goals: { label: "Add goal", sign: "goal", part: "goals", use: (cell) => addPoint("goals", cell) },
+  via: { label: "Waypoint", sign: "waypoint", part: "via", use: (cell) => addPoint("via", cell) },
+  pan: { label: "Pan", use: () => null },
+  links: {
+    label: "Link",
+    sign: "link",
+    more: true,
+    part: "links",
+    lifts: ({ part }) => part === "links",
+    hint: "Drag from one end of a lift or a teleporter to the other, or click each. Set its cost under Links.",
+    use: (cell) => addPair(cell, (from, to) => ({ links: [...state.links, { from, to, both_ways: true }] })),
+  },
+  terrain: {
+    label: "Terrain",
+    more: true,
+    brush: { label: "Terrain to paint", read: readName },
+    hint: "Paint a named kind of ground, and then say under Terrain what it means to this route.",
+    use: (cell, name) => paintGround(cell, ground(OPEN, 1, name)),
+  },
+  agents: {
+    label: "Add robot",
+    sign: "robot",
+    more: true,
+    lifts: ({ sign }) => sign === "robot", // no two can start on one cell
+    hint: "Drag from a robot's start to its goal, or click each. All are planned together, and none collide.",
+    use: (cell) => addPair(cell, withRobot),
+  },
 };
 
-/** Null if the drag is to pan the board. Most tools pick up a marker rather than work under it. */
+export const canUse = (tool) => !TOOLS[tool].part || isInUse(TOOLS[tool].part, state);
+
+/** Null if the drag is to pan the board. */
 export function useTool(cell) {
-  const { tool, anchor, brushes } = state;
-  if (tool === "erase") return erase(cell);
-  const marker = markerAt(cell);
-  const worksUnder = anchor || tool === "exits" || (tool === "links" && marker?.list !== "links");
-  return marker && !worksUnder ? carrying(marker) : TOOLS[tool](cell, brushes);
+  const [{ use, lifts = () => true }, brush, marker] = [TOOLS[state.tool], state.brushes[state.tool], markerAt(cell)];
+  if (marker && !state.anchor && lifts(marker)) return carrying(marker);
+  return brush === null ? {} : use(cell, brush);
 }

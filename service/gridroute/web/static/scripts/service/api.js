@@ -2,7 +2,7 @@
 
 import { apiKey, askForKey } from "./key.js";
 
-const MOST_TRIES_WHILE_BUSY = 3;
+const MAX_TRIES_WHILE_BUSY = 3;
 
 /** `pointers` are the JSON pointers of the fields at fault. */
 export class ApiError extends Error {
@@ -43,7 +43,7 @@ export async function call(path, content, signal) {
     const response = await send(path, body, key, signal);
     if (response.status === 401) {
       if (key === apiKey()) await askForKey();
-    } else if (response.status === 503 && tries++ < MOST_TRIES_WHILE_BUSY) {
+    } else if (response.status === 503 && tries++ < MAX_TRIES_WHILE_BUSY) {
       const seconds = Math.min(Number(response.headers.get("Retry-After")) || 1, 5);
       await new Promise((resume) => setTimeout(resume, seconds * 1000));
     } else {

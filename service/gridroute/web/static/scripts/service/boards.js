@@ -1,63 +1,76 @@
 // Stored boards. A large board is stored once, and requests then carry only its edits.
 // The page never deletes one: its id is a hash, so it may be somebody else's as well.
+// Others may delete one, so the browser keeps a spare.
 
-import { boardFromJson, boardToJson } from "../problem/board-json.js";
+import { BOARD_FIELDS, boardFromJson, boardToJson } from "../problem/board-json.js";
 import { requestOf } from "../problem/request.js";
 import { state } from "../state.js";
 import { call } from "./api.js";
-import { withStorage } from "./storage.js";
+import { keepSpare, spareOf, withStorage } from "./storage.js";
 
 // Up to this size a request carries the board itself, so that a copy of it works on any service.
-const MOST_INLINE_CELLS = 64 * 64;
-// The tab keeps a spare of the last large board, in case it is deleted and the page is then reloaded.
-const SPARE = "gridroute-board";
-const MOST_SPARE_CELLS = 2048 * 1024;
+const MAX_INLINE_CELLS = 64 * 64;
+const SPARE_OF_RELEASE_1 = "gridroute-board"; // in the storage of a tab that has been open since then
 
 const refused = new WeakSet(); // boards that the service had no room for, which are sent whole
 
-export const isLarge = (board) => board.kinds.length > MOST_INLINE_CELLS;
+export const isLarge = (board) => board.kinds.length > MAX_INLINE_CELLS;
 export const needsStoring = (board) => isLarge(board) && !board.stored && !refused.has(board);
 
-function keepSpare(board, facts) {
-  if (board.kinds.length <= MOST_SPARE_CELLS) withStorage((storage) => storage.setItem(SPARE, JSON.stringify(facts)));
-}
+const factsFromService = (id, signal) => call(`v1/boards/${encodeURIComponent(id)}?include=board`, null, signal);
 
 async function factsOf(id, signal) {
+  const facts = await factsFromService(id, signal).catch(async (error) => {
+    if (error.code !== "not-found") throw error;
+    const spare = (await spareOf(`board/${id}`)) ?? withStorage((storage) => JSON.parse(storage.getItem(SPARE_OF_RELEASE_1)));
+    if (spare?.board_id !== id) throw error;
+    return spare;
+  });
+  await keepSpare(`board/${id}`, facts);
+  return facts;
+}
+
+/** { board, startMarks, goalMarks, judgeBreaks } */
+function readingOf(facts) {
+  const { board_id: id, start_marks: startMarks = [], goal_marks: goalMarks = [], max_breaks: judgeBreaks = null } = facts;
+  const board = boardFromJson(facts);
+  if (id && isLarge(board)) board.stored = { id, originals: new Map() };
+  return { board, startMarks, goalMarks, judgeBreaks };
+}
+
+export const fetchBoard = async (id, signal) => readingOf(await factsOf(id, signal));
+
+/**
+ * The reading of a request's board. The page reads only the form that it writes itself, which has no marks.
+ * Any other is left to the service, so that the two cannot differ.
+ */
+export async function boardOf(request, { isOurs }) {
+  if (request.board_id) return fetchBoard(request.board_id);
+  const fields = Object.fromEntries(BOARD_FIELDS.map((name) => [name, request[name]]));
+  if (isOurs) return readingOf(fields);
   try {
-    return await call(`v1/boards/${encodeURIComponent(id)}?include=board`, null, signal);
+    return await fetchBoard((await call("v1/boards", fields)).board_id);
   } catch (error) {
-    const spare = withStorage((storage) => JSON.parse(storage.getItem(SPARE)));
-    if (error.code === "not-found" && spare?.board_id === id) return spare;
+    const needsNoMarks = request.agents || (request.start && (request.goal || request.goals));
+    if (error.code?.startsWith("storage-") && needsNoMarks) return readingOf(fields);
     throw error;
   }
 }
 
-/** { board, startMarks, goalMarks } */
-export async function fetchBoard(id, signal) {
-  const facts = await factsOf(id, signal);
-  const board = boardFromJson(facts);
-  if (isLarge(board)) {
-    board.stored = { id: facts.board_id, originals: new Map() };
-    keepSpare(board, facts);
-  }
-  return { board, startMarks: facts.start_marks, goalMarks: facts.goal_marks };
-}
-
-/** `options` are [name, value] pairs. Gives what `fetchBoard` gives, and what the service says of the files. */
-export async function storeFiles(files, options, signal) {
+/** What the service says of the files, each of which is { name, bytes }. */
+export function storeFiles(files, options, signal) {
   const parts = new FormData();
-  for (const file of files) parts.append("file", file);
-  const reply = await call(`v1/boards?${new URLSearchParams(options)}`, parts, signal);
-  const { format, warnings, max_breaks: judgeBreaks = null } = reply;
-  return { ...(await fetchBoard(reply.board_id, signal)), format, warnings, judgeBreaks };
+  for (const { name, bytes } of files) parts.append("file", new File([bytes], name));
+  return call(`v1/boards?${new URLSearchParams(options)}`, parts, signal);
 }
 
 /** Edits are noted from the moment that the board is sent, so painting can go on meanwhile. */
 async function store(board, stored) {
   const fields = boardToJson(board);
   try {
-    stored.id = (await call("v1/boards", fields)).board_id;
-    keepSpare(board, { ...fields, board_id: stored.id });
+    const { board_id: id } = await call("v1/boards", fields);
+    await keepSpare(`board/${id}`, { ...fields, board_id: id });
+    stored.id = id;
   } catch (error) {
     if (board.stored === stored) board.stored = null;
     if (!error.code?.startsWith("storage-")) throw error;

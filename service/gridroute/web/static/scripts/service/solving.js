@@ -4,7 +4,7 @@ import { byId } from "../dom.js";
 import { blockedCells, explained } from "../problem/faults.js";
 import { including, routeFor } from "../problem/request.js";
 import { planOf, routeOf } from "../problem/route.js";
-import { PROBLEM, state, update, watchBetweenStrokes } from "../state.js";
+import { QUESTION, heldBack, state, update, watchBetweenStrokes } from "../state.js";
 import { call } from "./api.js";
 import { askAboutProblem, isLarge, needsStoring } from "./boards.js";
 import { keepLatest } from "./latest.js";
@@ -13,7 +13,7 @@ import { keepLatest } from "./latest.js";
 const GATHER_MS = 80;
 
 async function outcomeOf(signal) {
-  if (state.obstacle) return { answer: null, error: state.obstacle };
+  if (heldBack()) return { answer: null, error: heldBack() };
   let request = {};
   try {
     const reply = await askAboutProblem((given) => {
@@ -40,5 +40,5 @@ export function followProblem() {
     onBusy: (busy) => byId("result").setAttribute("aria-busy", busy),
     onSlow: () => update({ searching: true, error: null }),
   });
-  watchBetweenStrokes([...PROBLEM, "obstacle"], refresh, () => needsStoring(state.board));
+  watchBetweenStrokes(QUESTION, refresh, () => needsStoring(state.board));
 }
