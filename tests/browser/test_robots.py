@@ -1,5 +1,7 @@
 """Metres and round robots."""
 
+import math
+
 from playwright.sync_api import expect
 
 from tests.browser.test_maps import picture
@@ -18,6 +20,14 @@ def test_a_placed_map_shows_and_takes_metres(playground):
     assert app.request()["goal"] == [4, 3]
     app.new_board("Resize", 3, 9).page.mouse.move(*app.centre((1, 1)))
     expect(app.page.locator("#where")).to_contain_text("(x -0.25 m, y 3.75 m)")
+
+
+def test_metres_turn_with_the_origins_yaw_and_outlast_a_resize(playground):
+    app = playground(["...."] * 3, resolution=1, origin=[10, 20, math.pi / 2])
+    app.enter("Goal", "7.5, 23.5 m")
+    assert app.request()["goal"] == [0, 3]
+    app.new_board("Resize", 2, 4).page.mouse.move(*app.centre((0, 3)))
+    expect(app.page.locator("#where")).to_contain_text("(x 7.5 m, y 23.5 m)")
 
 
 def test_a_radius_is_in_metres_on_a_placed_board_of_any_size(playground):

@@ -44,6 +44,17 @@ def test_undo_takes_back_a_typo_and_then_the_stroke_before_it(playground):
     assert app.request() == blank
 
 
+def test_undo_takes_back_the_first_end_of_a_link_by_itself(playground):
+    app = playground(**WIDE)
+    app.click((3, 0))
+    painted = app.request()
+    app.pick_tool("Link")
+    app.click((1, 1))
+    app.press("Undo")
+    app.click((8, 8))
+    assert app.request() == painted
+
+
 def test_a_value_that_went_wrong_leaves_no_step_and_spares_redo(playground):
     app = playground(**WIDE)
     app.click((3, 0))

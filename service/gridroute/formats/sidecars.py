@@ -3,14 +3,19 @@
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from gridroute.formats.refusals import two_ways, unreadable
+from gridroute.formats.refusals import two_ways
 from gridroute.formats.sniffing import Document
-from gridroute.model.errors import quoted
+from gridroute.model.errors import GridrouteError, quoted
 
 
 def path_of(name: str) -> PurePosixPath:
     """A name as it was written on any system."""
     return PurePosixPath(name.replace("\\", "/"))
+
+
+def missing_file(detail: str) -> GridrouteError:
+    """Its pointer is to the file after the last, by which a client can tell that it should send one more."""
+    return GridrouteError.at("/file/-", "invalid-board", detail)
 
 
 def find_sidecar(
@@ -22,7 +27,7 @@ def find_sidecar(
     best = max((_likeness(wanted, each.name) for each in offered), default=0)
     found = [each for each in offered if best and _likeness(wanted, each.name) == best]
     if not found:
-        raise unreadable(
+        raise missing_file(
             f"The {what} {quoted(wanted, 200)} that the map names is missing. "
             "Send it with the map, under that file name, as a further part named file."
         )

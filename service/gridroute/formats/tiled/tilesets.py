@@ -63,14 +63,14 @@ class Tilesets:
         )
         limits.check("max_upload_parts", len(names), "tileset and template files")
         self._files: dict[str, Node] = {}
-        self._missing: dict[str, str] = {}
+        self._missing: dict[str, GridrouteError] = {}
         for name in names:
             try:
                 document = sidecar(name, "tileset" if name in sources.values() else "template", names)
             except GridrouteError as error:
                 if error.code != "invalid-board":
                     raise
-                self._missing[name] = error.detail
+                self._missing[name] = error
                 continue
             if document.kind != TILESET:
                 raise unreadable(f"{quoted(document.name, 200)} is not a Tiled tileset or template.")
@@ -88,7 +88,8 @@ class Tilesets:
             remedy = (
                 "To do without it, name the walls' layer in `layer`, with `filled=true` for one of tiles."
             )
-            raise unreadable(f"{self._missing[name]} {remedy}")
+            error = self._missing[name]
+            raise GridrouteError.at(error.errors[0].pointer, error.code, f"{error.detail} {remedy}")
         return self._files[name]
 
     def tile(self, gid: int, is_needed: bool = True) -> Tile:

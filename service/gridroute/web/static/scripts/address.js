@@ -19,6 +19,7 @@ const BROKEN_LINK_NOTE = "That link could not be opened. Pick an example, or dra
 let entryBoard = null; // the board that the history's current entry is for
 let visits = 0; // to entries. Work begun for one is dropped at the next
 let opening = false;
+let isBehind = false; // whether the entry has been waiting for a while, as it does while a large board is stored
 
 /** Whether the browser took it. Each refuses a page that writes its address very often, and not all say so. */
 function write(entry, hash) {
@@ -42,6 +43,8 @@ const record = keepLatest({
     const hash = (await hashOfProblem(request)) ?? TOO_LONG;
     return () => visit !== visits || board !== state.board || write(entry, hash) || setTimeout(record, RETRY_MS);
   },
+  onSlow: () => (isBehind = true),
+  onBusy: (busy) => (isBehind &&= busy),
 });
 
 /** A function that puts up what the address holds. */
@@ -66,11 +69,13 @@ async function follow() {
   opening = true;
   show();
   opening = false;
-  entryBoard = state.board;
+  // An entry that could not be opened may open later, so new work gets another.
+  entryBoard = state.obstacle ? null : state.board;
 }
 
 export function followAddress() {
   watchBetweenStrokes([...PROBLEM, ...CHOICES], () => opening || record());
   addEventListener("popstate", follow);
+  addEventListener("beforeunload", (event) => isBehind && event.preventDefault());
   return follow();
 }

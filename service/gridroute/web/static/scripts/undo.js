@@ -1,5 +1,6 @@
 // Undo and redo. A step is the whole problem, which is cheap since its parts are shared, and the cells painted since
-// the step before. One drag is one step, and so is one typed value. A typo is taken back by itself, before any step.
+// the step before. One drag is one step, and so is one typed value. A typo, or one end of a link
+// or a robot, is taken back by itself before any step.
 
 import { byId, isTextField } from "./dom.js";
 import { discardNewestTypo } from "./panels/form.js";
@@ -22,7 +23,7 @@ function cellsHeld() {
 }
 
 function showButtons() {
-  byId("undo").disabled = now < 1 && !state.typo;
+  byId("undo").disabled = now < 1 && !state.typo && !state.anchor;
   byId("redo").disabled = now === steps.length - 1;
 }
 
@@ -55,6 +56,7 @@ function goTo(position) {
 }
 
 function undo() {
+  if (state.anchor) return update({ anchor: null });
   if (discardNewestTypo() || now < 1) return;
   for (const { index, before } of steps[now].painted.toReversed()) state.board.write(index, before);
   goTo(now - 1);
@@ -81,5 +83,5 @@ export function setUpUndo() {
   byId("undo").addEventListener("click", undo);
   byId("redo").addEventListener("click", redo);
   addEventListener("keydown", onKey);
-  watch(["typo"], showButtons);
+  watch(["typo", "anchor"], showButtons);
 }

@@ -44,6 +44,7 @@ function holdFiles(held) {
   const itemOf = (file) => {
     const onclick = () => {
       holdFiles(files.filter((each) => each !== file));
+      waiting = [];
       byId("choose-files").focus();
     };
     return element("li", {}, file.name, element("button", { type: "button", ariaLabel: `Remove ${file.name}`, onclick }, "×"));
@@ -100,7 +101,9 @@ async function problemOf(given, options, signal) {
   const read = (some) => problemOfFiles(some, options, state, { isAgain: dialog.open && sameFiles(some, ofBoard), signal });
   const readWith = (others) =>
     read(joined(others, given)).catch((error) => {
-      if (!pointsAt(error, FILES_UNRELATED) && !pointsAt(error, FILE_MISSING)) throw error;
+      if (pointsAt(error, FILES_UNRELATED) || pointsAt(error, FILE_MISSING)) return null;
+      holdFiles(joined(others, given)); // they belong together, and something else is wrong
+      throw error;
     });
   if (!given.some((file) => waiting.includes(file)) && waiting.length && newest.length) {
     const completed = await readWith(waiting);
@@ -113,8 +116,9 @@ async function problemOf(given, options, signal) {
       holdFiles(newest);
       return read(newest);
     }
-    // The picture that is open may be the one that a ROS map names.
-    const completed = pointsAt(error, FILE_MISSING) && state.source?.format === "image" && (await readWith(ofBoard));
+    // What is missing may be open already: the picture that a ROS map names, or a level and its tilesets.
+    const mayBeOpen = pointsAt(error, FILE_MISSING) && ["image", "tiled"].includes(state.source?.format);
+    const completed = mayBeOpen && (await readWith(ofBoard));
     if (!completed) throw error;
     return completed;
   }

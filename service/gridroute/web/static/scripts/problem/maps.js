@@ -29,6 +29,12 @@ function endsIn({ board, startMarks, goalMarks }, format) {
   return { starts: startMarks.length ? [startMarks[0]] : starts, goals: goalMarks.length ? goalMarks : goals };
 }
 
+/** As it was before any painting. If it has been deleted since, the files are read as they were then. */
+async function boardAsRead({ boardId, options }, files, signal) {
+  const afresh = async () => fetchBoard((await storeFiles(files, options, signal)).board_id, signal);
+  return (await fetchBoard(boardId, signal).catch(afresh)).board;
+}
+
 /** `current` is the problem on the page. It hands on all its work if `isAgain`, and otherwise only the typed rules. */
 export async function problemOfFiles(files, options, current, { isAgain, signal }) {
   const { board_id: boardId, format, warnings } = await storeFiles(files, options, signal);
@@ -43,6 +49,5 @@ export async function problemOfFiles(files, options, current, { isAgain, signal 
   const source = { boardId, format, options, ends };
   const fresh = { board, ...ends, source, warnings, judgeBreaks, title, note: `${title} ${advice}` };
   if (!isAgain) return { ...fresh, ...rulesForNewBoard(current, judgeBreaks) };
-  const asRead = (await fetchBoard(current.source.boardId, signal)).board;
-  return { ...fresh, ...carriedOver(current, asRead, fresh) };
+  return { ...fresh, ...carriedOver(current, await boardAsRead(current.source, files, signal), fresh) };
 }

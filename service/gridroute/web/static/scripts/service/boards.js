@@ -17,17 +17,15 @@ const refused = new WeakSet(); // boards that the service had no room for, which
 export const isLarge = (board) => board.kinds.length > MAX_INLINE_CELLS;
 export const needsStoring = (board) => isLarge(board) && !board.stored && !refused.has(board);
 
-const factsFromService = (id, signal) => call(`v1/boards/${encodeURIComponent(id)}?include=board`, null, signal);
-
 async function factsOf(id, signal) {
-  const facts = await factsFromService(id, signal).catch(async (error) => {
+  try {
+    return await call(`v1/boards/${encodeURIComponent(id)}?include=board`, null, signal);
+  } catch (error) {
     if (error.code !== "not-found") throw error;
     const spare = (await spareOf(`board/${id}`)) ?? withStorage((storage) => JSON.parse(storage.getItem(SPARE_OF_RELEASE_1)));
     if (spare?.board_id !== id) throw error;
     return spare;
-  });
-  await keepSpare(`board/${id}`, facts);
-  return facts;
+  }
 }
 
 /** { board, startMarks, goalMarks, judgeBreaks } */
@@ -38,7 +36,12 @@ function readingOf(facts) {
   return { board, startMarks, goalMarks, judgeBreaks };
 }
 
-export const fetchBoard = async (id, signal) => readingOf(await factsOf(id, signal));
+export async function fetchBoard(id, signal) {
+  const facts = await factsOf(id, signal);
+  const reading = readingOf(facts);
+  if (isLarge(reading.board)) await keepSpare(`board/${id}`, facts);
+  return reading;
+}
 
 /**
  * The reading of a request's board. The page reads only the form that it writes itself, which has no marks.
