@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from gridroute.formats.refusals import two_ways
 from gridroute.formats.sniffing import Document
-from gridroute.model.errors import GridrouteError, quoted
+from gridroute.model.errors import Fault, GridrouteError, quoted
 
 
 def path_of(name: str) -> PurePosixPath:
@@ -13,9 +13,9 @@ def path_of(name: str) -> PurePosixPath:
     return PurePosixPath(name.replace("\\", "/"))
 
 
-def missing_file(detail: str) -> GridrouteError:
+def missing_file(detail: str, how_to_send: str = "") -> GridrouteError:
     """Its pointer is to the file after the last, by which a client can tell that it should send one more."""
-    return GridrouteError.at("/file/-", "invalid-board", detail)
+    return GridrouteError("invalid-board", f"{detail} {how_to_send}".strip(), [Fault("/file/-", detail)])
 
 
 def find_sidecar(
@@ -28,8 +28,8 @@ def find_sidecar(
     found = [each for each in offered if best and _likeness(wanted, each.name) == best]
     if not found:
         raise missing_file(
-            f"The {what} {quoted(wanted, 200)} that the map names is missing. "
-            "Send it with the map, under that file name, as a further part named file."
+            f"The {what} {quoted(wanted, 200)} that the map names is missing.",
+            "Send it with the map, under that file name, as a further part named file.",
         )
     remedy = "Give each file the name, with its folder, that the map uses."
     if len(found) > 1:

@@ -89,7 +89,8 @@ class Tilesets:
                 "To do without it, name the walls' layer in `layer`, with `filled=true` for one of tiles."
             )
             error = self._missing[name]
-            raise GridrouteError.at(error.errors[0].pointer, error.code, f"{error.detail} {remedy}")
+            faults = [fault._replace(detail=f"{fault.detail} {remedy}") for fault in error.errors]
+            raise GridrouteError(error.code, f"{error.detail} {remedy}", faults)
         return self._files[name]
 
     def tile(self, gid: int, is_needed: bool = True) -> Tile:

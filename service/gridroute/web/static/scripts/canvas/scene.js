@@ -32,33 +32,41 @@ function signer(pen, view) {
     if (taken.has(key)) return;
     taken.add(key);
     if (!place) return drawSign(pen, name, [x, y], side, detail);
-    const [across, down] = CORNERS[place - 1].map((way) => way * Math.max(side, MIN_MARKER) * 0.4);
+    const [across, down] = CORNERS[(place - 1) % CORNERS.length].map((way) => way * Math.max(side, MIN_MARKER) * 0.4);
     drawSign(pen, name, [x + across, y + down], Math.max(side * BADGE, MIN_SIGN), detail);
   };
 }
 
-/** A sign whose cell already has one is shown at a corner, so that none hides another. */
-function drawEvents(scene, sign) {
+/** A function that gives each kind of sign on a cell its own place, so that none hides another. The first is the middle. */
+function placer() {
+  const namesOn = new Map();
+  return (name, cell) => {
+    const names = namesOn.get(String(cell)) ?? [];
+    if (!names.includes(name)) names.push(name);
+    namesOn.set(String(cell), names);
+    return names.indexOf(name);
+  };
+}
+
+function drawEvents(scene, sign, placeOf) {
   const { route, playhead } = scene;
-  const signsOn = new Map(markers(scene).map(({ cell }) => [String(cell), ["marker"]]));
   const events = { broken: route.breaks, wait: route.waits, stop: route.stops.map((cell) => ({ cell, tick: 0 })) };
   for (const [name, all] of Object.entries(events)) {
     for (const { cell, tick } of all) {
-      const names = signsOn.get(String(cell)) ?? [];
-      if (!names.includes(name)) names.push(name);
-      signsOn.set(String(cell), names);
-      if (!(playhead?.tick < tick)) sign(name, cell, MIN_SIGN, undefined, names.indexOf(name));
+      const place = placeOf(name, cell);
+      if (!(playhead?.tick < tick)) sign(name, cell, MIN_SIGN, undefined, place);
     }
   }
 }
 
-/** Each is numbered, but for a start or a goal, which shows its heading. A robot is where the plan has it. */
-function drawMarkers(scene, sign) {
-  const { settings, plan, playhead } = scene;
-  for (const { cell, part, position, sign: name } of markers(scene).toReversed()) {
+/** Each is numbered, but for a start or a goal, which shows its heading. */
+function drawMarkers(scene, sign, placeOf) {
+  const { settings, playhead } = scene;
+  for (const { cell, part, position, sign: name } of markers(scene)) {
     const { ends, required } = PARTS[part];
-    const place = name === "robot" && playhead && plan?.[position] ? placeAt(plan[position].path, playhead.tick) : cell;
-    sign(name, place, ends ? MIN_SIGN : MIN_MARKER, required ? settings[`${name}_heading`] : position + 1);
+    const detail = required ? settings[`${name}_heading`] : position + 1;
+    const isUnderWay = name === "robot" && playhead;
+    if (!isUnderWay) sign(name, cell, ends ? MIN_SIGN : MIN_MARKER, detail, placeOf(name, cell));
   }
 }
 
@@ -66,16 +74,19 @@ function drawTrip(pen, view, scene, sign) {
   const { starts, links, settings, route, playhead } = scene;
   drawLinks(pen, view, links);
   if (route) drawRoute(pen, view, route, playhead);
-  drawMarkers(scene, sign);
+  const placeOf = placer();
+  drawMarkers(scene, sign, placeOf);
   const agent = route && playhead ? route.path[playhead.tick] : null;
   drawFootprint(pen, view, agent ?? route?.path[0] ?? starts[0], settings);
   if (agent) sign("agent", agent, MIN_MARKER, HEADINGS.indexOf(playhead.action?.heading));
-  if (route) drawEvents(scene, sign);
+  if (route) drawEvents(scene, sign, placeOf);
 }
 
 function drawFleet(pen, view, scene, sign) {
-  drawPlan(pen, view, scene.plan ?? [], scene.playhead);
-  drawMarkers(scene, sign);
+  const { plan = [], playhead } = scene;
+  drawPlan(pen, view, plan, playhead);
+  drawMarkers(scene, sign, placer());
+  if (playhead) plan.forEach(({ path }, position) => sign("robot", placeAt(path, playhead.tick), MIN_SIGN, position + 1));
 }
 
 export function drawScene(pen, view, cellPainter, scene) {

@@ -1,7 +1,7 @@
 // Taking the request away: as curl, as Python, or as a link.
 
+import { hashOfProblem } from "../address.js";
 import { byId } from "../dom.js";
-import { hashFor } from "../problem/link.js";
 import { routeFor } from "../problem/request.js";
 import { asCurl, asPython } from "../problem/snippets.js";
 import { urlOf } from "../service/api.js";
@@ -36,7 +36,7 @@ async function copyCode(write) {
 
 async function copyLink() {
   const request = await currentRequest({ orInline: true });
-  const hash = await hashFor(request);
+  const hash = await hashOfProblem(request);
   if (hash) copy(new URL(hash, location.href).href, request.board_id ? STORED_ADVICE : "");
   else report("This board is too large for a link. Copy it as curl or Python.");
 }

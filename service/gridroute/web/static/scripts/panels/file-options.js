@@ -45,6 +45,7 @@ export function markOptions(message, pointers = []) {
   const named = [...pointers.map((pointer) => pointer.split("/")[1]), ...offered];
   byId("file-options").open = fields.some((field) => field.control.value);
   for (const field of fields) field.mark(named.includes(field.shape.path) || Boolean(field.typo), field.typo);
+  byId("option-fields").querySelector("[aria-invalid=true]")?.scrollIntoView({ block: "nearest" });
 }
 
 export function setUpFileOptions(spec) {

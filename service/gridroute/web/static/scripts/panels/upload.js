@@ -26,8 +26,10 @@ const joined = (earlier, given) => [...earlier.filter((file) => !given.some(({ n
 const withCode = (detail) => detail.split("`").map((text, index) => (index % 2 ? element("code", {}, text) : text));
 
 function showFailure(error) {
-  const message = error?.message ?? "";
-  const advice = error && pointsAt(error, FILE_MISSING) ? [element("strong", {}, "Choose it or drop it now.")] : [];
+  // The whole message would go on to say how a program sends a file.
+  const missing = error?.faults?.find(({ pointer }) => pointer === FILE_MISSING);
+  const message = missing?.detail ?? error?.message ?? "";
+  const advice = missing ? [element("strong", {}, "Choose it or drop it now.")] : [];
   byId("upload-error").replaceChildren(...withCode(message), ...advice);
   byId("upload-error").hidden = !error;
   markOptions(message, error?.pointers);

@@ -12,7 +12,7 @@ function markersOf(part, items) {
   );
 }
 
-/** Of two on one cell, the earlier is on top. */
+/** Of two on one cell, the earlier has its middle and is picked up first. */
 export function markers(problem = state) {
   const all = partsInUse(problem).flatMap((part) => markersOf(part, problem[part]));
   return all.sort((one, other) => (one.sign === "dock") - (other.sign === "dock"));

@@ -4,12 +4,13 @@ import { apiKey, askForKey } from "./key.js";
 
 const MAX_TRIES_WHILE_BUSY = 3;
 
-/** `pointers` are the JSON pointers of the fields at fault. */
+/** `pointers` are the JSON pointers of the fields at fault, and `faults` says what is wrong with each. */
 export class ApiError extends Error {
   constructor({ title, detail, code, errors = [] }) {
     super(detail);
     this.title = title;
     this.code = code;
+    this.faults = errors;
     this.pointers = errors.map((fault) => fault.pointer);
   }
 }
