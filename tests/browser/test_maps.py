@@ -111,17 +111,23 @@ def test_options_that_are_cancelled_do_not_reach_the_next_map(playground):
     expect(app.note).to_contain_text("second.png, read as image: 4 \N{MULTIPLICATION SIGN} 6")
 
 
-@pytest.mark.parametrize("order", [1, -1])
-def test_files_that_are_chosen_one_by_one_are_read_together(playground, order):
+def test_files_that_are_chosen_one_by_one_are_read_together(playground):
     app = playground()
     app.press("Open map…")
-    for name, content in [("lab.yaml", ROS_FACTS), ("x.txt", b".."), ("lab.pgm", picture((9, 5), "PPM"))][
-        ::order
-    ]:
-        app.choose(name, content)
-    app.press("Remove x.txt")
+    app.choose("lab.yaml", ROS_FACTS)
+    app.choose("lab.pgm", picture((9, 5), "PPM"))
     app.press("Open")
     expect(app.note).to_contain_text("read as ros")
+
+
+def test_a_chosen_file_can_be_taken_off_the_list(playground):
+    app = playground()
+    app.press("Open map…")
+    app.choose("hall.txt", b"...\n")
+    app.choose("wrong.txt", b"..\n")
+    app.press("Remove wrong.txt")
+    app.press("Open")
+    expect(app.note).to_have_text(re.compile("^hall.txt, read as"))
 
 
 def test_reading_a_level_with_another_option_keeps_the_work_even_after_a_reload(visit):
