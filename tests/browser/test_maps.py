@@ -47,32 +47,21 @@ def test_a_map_that_needs_an_option_asks_for_it(playground, expected_refusals):
     expect(app.cost).to_have_text("32.5")
 
 
-def test_a_files_warnings_are_shown_until_an_option_settles_them_or_the_board_is_replaced(playground):
+def test_a_files_warnings_are_shown_until_the_board_is_replaced(playground):
     app = playground()
-    warnings = app.page.locator("#warnings")
-    for settle in (True, False):
-        app.drop({"maze.txt": b"S # G\n     \n"})
-        expect(warnings).to_contain_text("spaced=true")
-        expect(app.cost).to_have_text("6")
-        if settle:
-            app.press("File options…")
-            app.page.locator("[name=spaced]").select_option("true")
-            app.press("Open")
-            expect(app.cost).to_have_text("4")
-        else:
-            app.press("Maze")
-        expect(warnings).to_be_hidden()
+    app.drop({"floor.csv": b"0,1,2,3\n0,0,0,0\n0,1,1,0\n0,0,0,0\n"})
+    expect(app.page.locator("#warnings")).to_contain_text("left out")
+    assert app.answer() == "5"
+    app.press("Maze")
+    expect(app.page.locator("#warnings")).to_be_hidden()
 
 
-def test_markup_in_a_warning_stays_text(playground):
+def test_markup_in_a_warning_stays_text(playground, server):
     app = playground()
-    app.drop(
-        {
-            "level.json": maps.tiled_json(
-                [[1, 2]], layers=[maps.json_layer([[1, 2]], MARKUP) | {"offsetx": 4}]
-            ).encode()
-        }
-    )
+    stored = server.http.post("/v1/boards", json={"board": [".."]}).json()
+    warned = stored | {"warnings": [{"code": "header-dropped", "detail": MARKUP}]}
+    app.page.route("**/v1/boards?*", lambda route: route.fulfill(json=warned))
+    app.drop({"hall.txt": b"..\n"})
     expect(app.page.locator("#warnings")).to_contain_text(MARKUP)
     expect(app.page.locator("main img")).to_have_count(0)
 

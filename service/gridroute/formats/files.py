@@ -15,7 +15,7 @@ from gridroute.formats.plain_text import read_plain_text
 from gridroute.formats.reading import File, Reading
 from gridroute.formats.refusals import unreadable
 from gridroute.formats.ros import parse_ros, read_ros
-from gridroute.formats.sidecars import find_sidecar, path_of
+from gridroute.formats.sidecars import find_sidecar, missing_file, path_of
 from gridroute.formats.sniffing import TILESET, Document
 from gridroute.formats.tiled.walls import read_tiled
 from gridroute.model.board import Board
@@ -54,7 +54,7 @@ def read_files(
     main, others = _sort_out([Document(file, limits, options.symbols()) for file in files], options.format)
     kind = options.format or main.kind
     if kind == TILESET:
-        raise unreadable(
+        raise missing_file(
             "This is a Tiled tileset or template, which is no board without the map that uses it."
         )
     check_options_apply(options, kind)
@@ -102,10 +102,11 @@ def _sort_out(documents: list[Document], chosen: str | None) -> tuple[Document, 
         allowed = _SIDECAR_KINDS.get(main.kind, ()) if chosen in (None, main.kind) else ()
         if all(each.kind in allowed for each in others):
             return main, others
-    raise unreadable(
+    detail = (
         f"These {len(documents)} files are not one board. Several files go together only as a ROS map's YAML "
         "with its image, a Tiled map with its tilesets, or a raster with its .aux.xml, .msk, .prj or .tfw."
     )
+    raise GridrouteError.at("/file", "invalid-board", detail)
 
 
 def _sidecar_suffix(name: str) -> str | None:
