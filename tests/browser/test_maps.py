@@ -257,8 +257,7 @@ def test_another_map_can_be_given_to_a_dialog_that_is_waiting(playground, expect
     expect(app.note).to_have_text(re.compile("^hall.txt, read as drawing"))
 
 
-def test_one_files_options_do_not_pass_to_the_next(playground, expected_refusals):
-    expected_refusals.add(422)  # a board of walls has nowhere to start
+def test_one_files_options_do_not_pass_to_the_next(playground):
     app = playground()
     for name, invert in (("night.png", True), ("day.png", False)):
         app.press("Open map…")
@@ -266,10 +265,10 @@ def test_one_files_options_do_not_pass_to_the_next(playground, expected_refusals
             app.enter("Invert (image)", "true")
         else:
             expect(app.field("Invert (image)")).to_be_visible()
-        app.field("Map files").set_input_files({"name": name, "mimeType": "", "buffer": picture((3, 1))})
+        app.choose(name, maps.picture([[255, 255, 0, 0] if invert else [255, 255, 255, 0]]))
         app.press("Open")
         expect(app.note).to_contain_text(name)
-        assert app.request()["board"] == ["###" if invert else "..."]
+        assert app.request()["board"] == ["##.." if invert else "...#"]
 
 
 @pytest.mark.parametrize("way", ["Cancel", "Escape"])
