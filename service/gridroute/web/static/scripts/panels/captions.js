@@ -10,6 +10,11 @@ import { PROBLEM, state, watch, watchBetweenStrokes } from "../state.js";
 
 const ADVICE = "Draw a wall, or drag a marker, and the answer follows.";
 
+/** A screen reader would read out the same words again after every stroke. */
+function say(id, words) {
+  if (byId(id).textContent !== words) byId(id).textContent = words;
+}
+
 /** The legend's entries that show only where there is something to explain. */
 function signsInUse() {
   const { board, answer, spread } = state;
@@ -49,12 +54,12 @@ function showUnseen() {
     aside.length && `Set aside until the last robot is erased: ${listed(aside)}.`,
     undrawn.length && `The cost allows for ${listed(undrawn)}, which the board cannot show. See More rules.`,
   ];
-  byId("unseen").textContent = words.filter(Boolean).join(" ");
+  say("unseen", words.filter(Boolean).join(" "));
 }
 
 /** A note is news, so it comes before a tool's hint unless the tool was picked since. */
 function showNote(note) {
-  byId("note").textContent = note || TOOLS[state.tool].hint || state.note || `${state.title} ${ADVICE}`.trim();
+  say("note", note || TOOLS[state.tool].hint || state.note || `${state.title} ${ADVICE}`.trim());
 }
 
 export function setUpCaptions() {

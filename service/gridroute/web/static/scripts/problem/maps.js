@@ -14,8 +14,10 @@ export const PASTED = "pasted";
 // Boards like these are meant to be crossed from corner to corner. A map's corners are often outside its walls.
 const PUZZLE_FORMATS = ["drawing", "table", "json", "judge", "npy"];
 
+const filesBySource = new WeakMap(); // until a reload, so that a browser that keeps no spares can read them again
+
 /** The files that the board was read from. Empty if it was not, or if the browser no longer has them. */
-export const filesOf = async ({ source }) => (source && (await spareOf(`files/${source.boardId}`))) ?? [];
+export const filesOf = async ({ source }) => filesBySource.get(source) ?? (source && (await spareOf(`files/${source.boardId}`))) ?? [];
 
 export function sameFiles(these, those) {
   const same = ({ bytes }, other) => bytes.length === other.bytes.length && bytes.every((byte, at) => byte === other.bytes[at]);
@@ -47,6 +49,7 @@ export async function problemOfFiles(files, options, current, { isAgain, signal 
       ? "Drag S or G; scroll or pinch to zoom."
       : `Its K is ${judgeBreaks}, the walls to break. A preset gives the judge's answer.`;
   const source = { boardId, format, options, ends };
+  filesBySource.set(source, files);
   const fresh = { board, ...ends, source, warnings, judgeBreaks, title, note: `${title} ${advice}` };
   if (!isAgain) return { ...fresh, ...rulesForNewBoard(current, judgeBreaks) };
   return { ...fresh, ...carriedOver(current, await boardAsRead(current.source, files, signal), fresh) };
