@@ -33,9 +33,16 @@ HERE = Path(__file__).parent
 # So that the stored jobs do not expire as the recording ages.
 THOUSAND_YEARS = 1000 * 365 * 24 * 3600
 
+# What CHANGELOG.md says was changed on purpose: by a request's name, the new fields of its reply.
+CHANGED_IN_2_0 = {"a round robot in metres": {"cost": 10.0}}
+
 
 def recorded(name):
-    return [json.loads(line) for line in (HERE / name).read_text().splitlines()]
+    cases = [json.loads(line) for line in (HERE / name).read_text().splitlines()]
+    for case in cases:
+        if case.get("name") in CHANGED_IN_2_0:
+            case["reply"] |= CHANGED_IN_2_0[case["name"]]
+    return cases
 
 
 def keeps(promise, value):
