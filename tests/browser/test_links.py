@@ -39,6 +39,7 @@ FORMS = {
         "terrain": {"belt": {"exits": ["W"]}},
         "goal": [0, 2],
     },
+    "a list of one goal, cut off": {"board": ["..##."], "goals": [[0, 3]], "snap": 2},
     "the reply's form": {"board": ROOM, "path_format": "none", "include": ["actions"]},
 }
 
@@ -47,7 +48,7 @@ FORMS = {
 def test_a_link_opens_with_the_apis_cost(playground, server, form):
     request = FORMS[form]
     cost = server.http.post("/v1/fleet" if "agents" in request else "/v1/solve", json=request).json()["cost"]
-    assert playground(**request).answer() == f"{cost:g}"
+    assert playground(**request).answer() == ("No route" if cost is None else f"{cost:g}")
 
 
 def test_what_the_board_cannot_show_is_named_and_still_counts(playground):

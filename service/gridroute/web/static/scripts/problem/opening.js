@@ -75,7 +75,8 @@ export function problemOf(request, reading) {
   const parts = Object.fromEntries(PART_NAMES.map((name) => [name, partOf(name, request, reading)]));
   if (parts.starts.length > 1 && !request.starts && !request.agents) throw new Error("Its board has more than one S.");
   const others = Object.fromEntries(Object.entries(request).filter(([name]) => !READ_HERE.includes(name)));
-  const settings = withJudgeBreaks(settingsFromJson({ ...others, ...yawsIn(request) }), judgeBreaks);
+  const listed = request.snap && request.goals?.length === 1 && { goal_as_list: true };
+  const settings = withJudgeBreaks(settingsFromJson({ ...others, ...yawsIn(request), ...listed }), judgeBreaks);
   return { board, terrain, ...parts, settings, judgeBreaks, lent: Object.keys(settings).map(wholeOf) };
 }
 

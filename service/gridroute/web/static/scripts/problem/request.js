@@ -20,6 +20,12 @@ function withPoses({ start_yaw: startYaw, goal_yaw: goalYaw, ...fields }, board)
   return fields.agents ? { ...fields, agents: fields.agents.map((agent) => withPoses(agent, board)) } : fields;
 }
 
+/** A lone `goal` snaps to a cell that can be reached, and one of `goals` to the nearest. */
+function withGoalListed({ goal_as_list: isListed, ...fields }) {
+  const { goal, ...others } = fields;
+  return isListed && goal ? { ...others, goals: [goal] } : fields;
+}
+
 function settingsOf({ board, settings }, isWanted) {
   // On a board with weights, the API wants to be told that a break is free. The page's empty field says so, in grey.
   const told = settings["rules/max_breaks"] && (board.weights || board.terrain) ? { "rules/break_cost": 0 } : {};
@@ -39,7 +45,7 @@ export function requestOf(problem, { withSetAside = false } = {}) {
     ...parts.map((name) => partToJson(name, problem[name])),
     settingsOf(problem, (setting) => withSetAside || applies(setting, isFleet(problem))),
   );
-  return withPoses(fields, board);
+  return withPoses(withGoalListed(fields), board);
 }
 
 export const including = (request, ...extras) => ({ ...request, include: [...(request.include ?? []), ...extras] });

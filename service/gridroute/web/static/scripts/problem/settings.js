@@ -11,10 +11,11 @@ const NOT_SETTINGS = [...BOARD_FIELDS, ...PART_FIELDS, "board_id", "terrain", "e
 // The spec lists every rule under a fleet, which refuses all but these.
 const RULES_OF_FLEETS = ["rules/step_cost", "rules/turn_cost", "rules/wait_cost"];
 
-// The settings that are no fields of their own: an entry of `include`, and the yaws of poses.
+// The settings that are no fields of their own: an entry of `include`, the yaws of poses, and `goals` for one goal.
 const BORROWED = [
   { path: "smooth", type: "boolean", usual: "false", about: "Also join the route's points at any angle." },
   ...["start_yaw", "goal_yaw"].map((path) => ({ path, type: "number", usual: "free", about: "In radians.", rare: true })),
+  { path: "goal_as_list", type: "boolean", usual: "false", about: "It then snaps even to a cell out of reach.", rare: true },
 ];
 
 // By section of the form. `partial` stands in for a part of an object that is left empty while another is given.
@@ -52,6 +53,7 @@ const WORDING = {
     "rules/clearance/distance": { label: "Clearance", usual: "none", partial: 1, length: true },
     "rules/clearance/weight": { usual: "none", partial: 1 },
     snap: { label: "Snap within", usual: "no snapping", length: true },
+    goal_as_list: {},
     smooth: { label: "Smooth line" },
   },
   "Other costs": {
