@@ -2105,7 +2105,7 @@ components:
       required: [action, cell, cost, heading, phase, tick]
     ActionKind:
       type: string
-      enum: [move, break, wait, link]
+      enum: [move, break, wait, link, jump]
     Agent:
       type: object
       properties:
@@ -2153,6 +2153,16 @@ components:
       type: string
       enum: [auto, bucket-astar, turn-astar, break-astar, jump-points, astar, dijkstra, layered-bfs, dominance-bfs,
         cell-bfs, straight-first-bfs]
+    Area:
+      anyOf:
+      - type: array
+        items:
+          $ref: '#/components/schemas/Location'
+      - $ref: '#/components/schemas/Rect'
+      - type: string
+        minLength: 1
+        maxLength: 100
+      description: A list of points, a rectangle by two opposite corners, or the name of a terrain.
     Batch:
       type: object
       properties:
@@ -2202,6 +2212,17 @@ components:
         board_id:
           type: [string, 'null']
           description: A stored board, in place of board and the fields that say how to read it.
+        heights:
+          anyOf:
+          - type: array
+            items:
+              type: array
+              items:
+                type: [number, 'null']
+          - type: string
+          - type: 'null'
+          description: 'For slope: rows of numbers in the board''s shape, or the id of a stored board that has heights.
+            They are in the unit of resolution. A cell that cannot be entered may have null.'
         timeout_ms:
           type: [integer, 'null']
           minimum: 1
@@ -2221,6 +2242,17 @@ components:
           description: Ways between cells that are not neighbours. Taking one is optional.
           items:
             $ref: '#/components/schemas/Link'
+        closures:
+          type: [array, 'null']
+          description: Cells that the agent may not be on at some ticks. The route may wait.
+          items:
+            $ref: '#/components/schemas/Closure'
+        locks:
+          type: [array, 'null']
+          description: Up to 16 keys, and the doors that they open.
+          maxItems: 16
+          items:
+            $ref: '#/components/schemas/Lock'
         preset:
           description: A named set of rules.
           anyOf:
@@ -2257,12 +2289,16 @@ components:
           - type: 'null'
           description: '[row, col], or x and y in metres, perhaps with a yaw. Default: the G or E marks, else the
             bottom right.'
+        starts:
+          description: In place of start. The route begins on whichever of its open cells is the cheapest.
+          anyOf:
+          - $ref: '#/components/schemas/Area'
+          - type: 'null'
         goals:
-          type: [array, 'null']
-          minItems: 1
           description: Several goals, of which the cheapest to reach wins.
-          items:
-            $ref: '#/components/schemas/Location'
+          anyOf:
+          - $ref: '#/components/schemas/Area'
+          - type: 'null'
         via:
           type: [array, 'null']
           description: Points to pass on the way.
@@ -2398,7 +2434,11 @@ components:
           type: number
           description: Paid for links.
           minimum: 0
-      required: [breaks, links, start, steps, turns, waits]
+        jumps:
+          type: number
+          description: Paid for jumps.
+          minimum: 0
+      required: [breaks, jumps, links, start, steps, turns, waits]
     CellKind:
       type: string
       enum: [open, wall, solid]
@@ -2434,6 +2474,28 @@ components:
           minimum: 0
       required: [distance, weight]
       additionalProperties: false
+    Closure:
+      type: object
+      properties:
+        cells:
+          $ref: '#/components/schemas/Area'
+        from:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 1000000000
+          description: The first tick at which they are closed. Default 0.
+        until:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 1000000000
+          description: 'The tick at which they open again. Default: never.'
+        every:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 10000
+          description: Repeats it after this many ticks.
+      additionalProperties: false
+      required: [cells]
     CompareRequest:
       type: object
       properties:
@@ -2467,6 +2529,17 @@ components:
         board_id:
           type: [string, 'null']
           description: A stored board, in place of board and the fields that say how to read it.
+        heights:
+          anyOf:
+          - type: array
+            items:
+              type: array
+              items:
+                type: [number, 'null']
+          - type: string
+          - type: 'null'
+          description: 'For slope: rows of numbers in the board''s shape, or the id of a stored board that has heights.
+            They are in the unit of resolution. A cell that cannot be entered may have null.'
         timeout_ms:
           type: [integer, 'null']
           minimum: 1
@@ -2486,6 +2559,17 @@ components:
           description: Ways between cells that are not neighbours. Taking one is optional.
           items:
             $ref: '#/components/schemas/Link'
+        closures:
+          type: [array, 'null']
+          description: Cells that the agent may not be on at some ticks. The route may wait.
+          items:
+            $ref: '#/components/schemas/Closure'
+        locks:
+          type: [array, 'null']
+          description: Up to 16 keys, and the doors that they open.
+          maxItems: 16
+          items:
+            $ref: '#/components/schemas/Lock'
         preset:
           description: A named set of rules.
           anyOf:
@@ -2522,12 +2606,16 @@ components:
           - type: 'null'
           description: '[row, col], or x and y in metres, perhaps with a yaw. Default: the G or E marks, else the
             bottom right.'
+        starts:
+          description: In place of start. The route begins on whichever of its open cells is the cheapest.
+          anyOf:
+          - $ref: '#/components/schemas/Area'
+          - type: 'null'
         goals:
-          type: [array, 'null']
-          minItems: 1
           description: Several goals, of which the cheapest to reach wins.
-          items:
-            $ref: '#/components/schemas/Location'
+          anyOf:
+          - $ref: '#/components/schemas/Area'
+          - type: 'null'
         via:
           type: [array, 'null']
           description: Points to pass on the way.
@@ -2624,8 +2712,8 @@ components:
             $ref: '#/components/schemas/ReachedCell'
         directions:
           type: array
-          description: 'If dense and included: a string a row. 0 to 7 are N, NE and on round to NW, L a link, and
-            . none.'
+          description: 'If dense and included: a string a row. 0 to 7 are N, NE and on round to NW, L a link or
+            a jump, and . none.'
           items:
             type: string
         reachable:
@@ -2656,6 +2744,9 @@ components:
     Diagonals:
       type: string
       enum: [never, no-corner-cutting, corner-cutting, always]
+    Distance:
+      type: string
+      enum: [steps, ground]
     Edit:
       type: object
       properties:
@@ -2748,6 +2839,17 @@ components:
         board_id:
           type: [string, 'null']
           description: A stored board, in place of board and the fields that say how to read it.
+        heights:
+          anyOf:
+          - type: array
+            items:
+              type: array
+              items:
+                type: [number, 'null']
+          - type: string
+          - type: 'null'
+          description: 'For slope: rows of numbers in the board''s shape, or the id of a stored board that has heights.
+            They are in the unit of resolution. A cell that cannot be entered may have null.'
         timeout_ms:
           type: [integer, 'null']
           minimum: 1
@@ -2767,6 +2869,17 @@ components:
           description: Ways between cells that are not neighbours. Taking one is optional.
           items:
             $ref: '#/components/schemas/Link'
+        closures:
+          type: [array, 'null']
+          description: Cells that the agent may not be on at some ticks. The route may wait.
+          items:
+            $ref: '#/components/schemas/Closure'
+        locks:
+          type: [array, 'null']
+          description: Up to 16 keys, and the doors that they open.
+          maxItems: 16
+          items:
+            $ref: '#/components/schemas/Lock'
         preset:
           description: A named set of rules.
           anyOf:
@@ -2803,11 +2916,15 @@ components:
           - type: 'null'
           description: 'In place of start: each cell''s figure is then what a solve from it would cost.'
         goals:
-          type: [array, 'null']
-          minItems: 1
           description: The same, toward whichever of these is the cheapest to reach.
-          items:
-            $ref: '#/components/schemas/Location'
+          anyOf:
+          - $ref: '#/components/schemas/Area'
+          - type: 'null'
+        starts:
+          description: In place of start. The route begins on whichever of its open cells is the cheapest.
+          anyOf:
+          - $ref: '#/components/schemas/Area'
+          - type: 'null'
         goal_heading:
           description: 'With goal or goals: the way the agent must face there. Needs a turn_cost above 0, a max_turn_angle
             under 180, or strict_headings.'
@@ -2913,6 +3030,17 @@ components:
         board_id:
           type: [string, 'null']
           description: A stored board, in place of board and the fields that say how to read it.
+        heights:
+          anyOf:
+          - type: array
+            items:
+              type: array
+              items:
+                type: [number, 'null']
+          - type: string
+          - type: 'null'
+          description: 'For slope: rows of numbers in the board''s shape, or the id of a stored board that has heights.
+            They are in the unit of resolution. A cell that cannot be entered may have null.'
         timeout_ms:
           type: [integer, 'null']
           minimum: 1
@@ -3048,6 +3176,18 @@ components:
     JobState:
       type: string
       enum: [queued, running, done, failed, cancelled]
+    Jump:
+      type: object
+      properties:
+        by:
+          $ref: '#/components/schemas/Point'
+          description: Rows down and columns right, up to 1,000,000 each way.
+        cost:
+          type: [number, 'null']
+          description: 'Its whole price. Default: step_cost.'
+          minimum: 0
+      required: [by]
+      additionalProperties: false
     Leg:
       type: object
       properties:
@@ -3115,6 +3255,22 @@ components:
       - $ref: '#/components/schemas/Point'
       - $ref: '#/components/schemas/Position'
       description: '[row, col] or, on a board that has a placement, x and y in metres.'
+    Lock:
+      type: object
+      properties:
+        key:
+          $ref: '#/components/schemas/Area'
+          description: Where the key lies.
+        door:
+          description: Without the key, these cells cannot be entered, nor do they count as open beside a diagonal.
+          anyOf:
+          - $ref: '#/components/schemas/Area'
+          - type: 'null'
+        required:
+          type: [boolean, 'null']
+          description: Whether a route may end only once it holds the key. Default false.
+      required: [key]
+      additionalProperties: false
     Matrix:
       type: object
       properties:
@@ -3185,6 +3341,17 @@ components:
         board_id:
           type: [string, 'null']
           description: A stored board, in place of board and the fields that say how to read it.
+        heights:
+          anyOf:
+          - type: array
+            items:
+              type: array
+              items:
+                type: [number, 'null']
+          - type: string
+          - type: 'null'
+          description: 'For slope: rows of numbers in the board''s shape, or the id of a stored board that has heights.
+            They are in the unit of resolution. A cell that cannot be entered may have null.'
         timeout_ms:
           type: [integer, 'null']
           minimum: 1
@@ -3204,6 +3371,17 @@ components:
           description: Ways between cells that are not neighbours. Taking one is optional.
           items:
             $ref: '#/components/schemas/Link'
+        closures:
+          type: [array, 'null']
+          description: Cells that the agent may not be on at some ticks. The route may wait.
+          items:
+            $ref: '#/components/schemas/Closure'
+        locks:
+          type: [array, 'null']
+          description: Up to 16 keys, and the doors that they open.
+          maxItems: 16
+          items:
+            $ref: '#/components/schemas/Lock'
         preset:
           description: A named set of rules.
           anyOf:
@@ -3338,7 +3516,7 @@ components:
           description: In metres.
         yaw:
           type: [number, 'null']
-          description: 'In radians: 0 faces east, and pi/2 north.'
+          description: 'In radians: 0 faces along x, and pi/2 along y.'
       additionalProperties: false
       required: [x, y]
     Position:
@@ -3381,7 +3559,7 @@ components:
       required: [presets]
     PresetName:
       type: string
-      enum: [race-track, wall-break, wall-break-day-night]
+      enum: [race-track, wall-break, wall-break-day-night, least-cost-path, hiking]
     Problem:
       type: object
       properties:
@@ -3445,6 +3623,17 @@ components:
           description: Ways between cells that are not neighbours. Taking one is optional.
           items:
             $ref: '#/components/schemas/Link'
+        closures:
+          type: [array, 'null']
+          description: Cells that the agent may not be on at some ticks. The route may wait.
+          items:
+            $ref: '#/components/schemas/Closure'
+        locks:
+          type: [array, 'null']
+          description: Up to 16 keys, and the doors that they open.
+          maxItems: 16
+          items:
+            $ref: '#/components/schemas/Lock'
         preset:
           description: A named set of rules.
           anyOf:
@@ -3481,12 +3670,16 @@ components:
           - type: 'null'
           description: '[row, col], or x and y in metres, perhaps with a yaw. Default: the G or E marks, else the
             bottom right.'
+        starts:
+          description: In place of start. The route begins on whichever of its open cells is the cheapest.
+          anyOf:
+          - $ref: '#/components/schemas/Area'
+          - type: 'null'
         goals:
-          type: [array, 'null']
-          minItems: 1
           description: Several goals, of which the cheapest to reach wins.
-          items:
-            $ref: '#/components/schemas/Location'
+          anyOf:
+          - $ref: '#/components/schemas/Area'
+          - type: 'null'
         via:
           type: [array, 'null']
           description: Points to pass on the way.
@@ -3559,6 +3752,17 @@ components:
     Reason:
       type: string
       enum: [goal-blocked, no-route]
+    Rect:
+      type: object
+      properties:
+        rect:
+          type: array
+          items:
+            $ref: '#/components/schemas/Location'
+          minItems: 2
+          maxItems: 2
+      additionalProperties: false
+      required: [rect]
     Rules:
       type: object
       properties:
@@ -3641,6 +3845,43 @@ components:
           type: [boolean, 'null']
           description: 'No turning on the spot: the first move has start_heading, and the last goal_heading. Default
             false.'
+        distance:
+          description: 'What step_cost is paid for. steps (the default): a move. ground: a metre of level distance,
+            or a cell''s side on a board that has no placement.'
+          anyOf:
+          - $ref: '#/components/schemas/Distance'
+          - type: 'null'
+        slope:
+          anyOf:
+          - type: array
+            items:
+              type: array
+              items:
+                type: number
+              minItems: 2
+              maxItems: 2
+            minItems: 1
+            maxItems: 1000
+          - type: string
+            enum: [tobler]
+          - type: 'null'
+          description: 'Multiplies a move''s step by a factor for its grade: its rise over its level distance. Pairs
+            of a grade and its factor, joined by straight lines; a grade outside them is not allowed. Or tobler,
+            the hiking function. It needs heights.'
+        jumps:
+          type: [array, 'null']
+          description: Up to 64 leaps that may be made from any cell, over whatever lies between.
+          maxItems: 64
+          items:
+            $ref: '#/components/schemas/Jump'
+        max_jumps:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 1000000
+          description: 'How many jumps a route may make. Default: any number.'
+        walk:
+          type: [boolean, 'null']
+          description: With false there are no moves, only jumps and links, as for a knight. Default true.
       additionalProperties: false
     SmoothLine:
       type: object
@@ -3732,6 +3973,16 @@ components:
           type: integer
           minimum: 0
           description: Links taken, which are not among the moves.
+        jumps_used:
+          type: integer
+          minimum: 0
+          description: Jumps made, which are not among the moves.
+        keys:
+          type: array
+          description: 'With locks: positions in `locks` of the keys picked up, in that order.'
+          items:
+            type: integer
+            minimum: 0
         end_heading:
           description: The way the agent faces at the end, if any.
           anyOf:
@@ -3795,8 +4046,8 @@ components:
         explored_truncated:
           type: boolean
           description: Whether `explored` was cut short.
-      required: [algorithm, breaks, broken_walls, cost, end, end_heading, explored_states, links_used, moves, optimal,
-        path, status, turns, waits]
+      required: [algorithm, breaks, broken_walls, cost, end, end_heading, explored_states, jumps_used, links_used,
+        moves, optimal, path, status, turns, waits]
     SolutionStatus:
       type: string
       enum: [solved, unreachable, partial]
@@ -3833,6 +4084,17 @@ components:
         board_id:
           type: [string, 'null']
           description: A stored board, in place of board and the fields that say how to read it.
+        heights:
+          anyOf:
+          - type: array
+            items:
+              type: array
+              items:
+                type: [number, 'null']
+          - type: string
+          - type: 'null'
+          description: 'For slope: rows of numbers in the board''s shape, or the id of a stored board that has heights.
+            They are in the unit of resolution. A cell that cannot be entered may have null.'
         timeout_ms:
           type: [integer, 'null']
           minimum: 1
@@ -3852,6 +4114,17 @@ components:
           description: Ways between cells that are not neighbours. Taking one is optional.
           items:
             $ref: '#/components/schemas/Link'
+        closures:
+          type: [array, 'null']
+          description: Cells that the agent may not be on at some ticks. The route may wait.
+          items:
+            $ref: '#/components/schemas/Closure'
+        locks:
+          type: [array, 'null']
+          description: Up to 16 keys, and the doors that they open.
+          maxItems: 16
+          items:
+            $ref: '#/components/schemas/Lock'
         preset:
           description: A named set of rules.
           anyOf:
@@ -3888,12 +4161,16 @@ components:
           - type: 'null'
           description: '[row, col], or x and y in metres, perhaps with a yaw. Default: the G or E marks, else the
             bottom right.'
+        starts:
+          description: In place of start. The route begins on whichever of its open cells is the cheapest.
+          anyOf:
+          - $ref: '#/components/schemas/Area'
+          - type: 'null'
         goals:
-          type: [array, 'null']
-          minItems: 1
           description: Several goals, of which the cheapest to reach wins.
-          items:
-            $ref: '#/components/schemas/Location'
+          anyOf:
+          - $ref: '#/components/schemas/Area'
+          - type: 'null'
         via:
           type: [array, 'null']
           description: Points to pass on the way.
@@ -4065,6 +4342,16 @@ components:
           type: integer
           minimum: 0
           description: Links taken, which are not among the moves.
+        jumps_used:
+          type: integer
+          minimum: 0
+          description: Jumps made, which are not among the moves.
+        keys:
+          type: array
+          description: 'With locks: positions in `locks` of the keys picked up, in that order.'
+          items:
+            type: integer
+            minimum: 0
         end_heading:
           description: The way the agent faces at the end, if any.
           anyOf:
@@ -4132,8 +4419,8 @@ components:
           type: number
           description: How long this algorithm took.
           minimum: 0
-      required: [algorithm, breaks, broken_walls, cost, elapsed_ms, end, end_heading, explored_states, links_used,
-        moves, optimal, path, status, turns, waits]
+      required: [algorithm, breaks, broken_walls, cost, elapsed_ms, end, end_heading, explored_states, jumps_used,
+        links_used, moves, optimal, path, status, turns, waits]
     Unreadable:
       type: object
       properties:
@@ -4274,6 +4561,17 @@ components:
         board_id:
           type: [string, 'null']
           description: A stored board, in place of board and the fields that say how to read it.
+        heights:
+          anyOf:
+          - type: array
+            items:
+              type: array
+              items:
+                type: [number, 'null']
+          - type: string
+          - type: 'null'
+          description: 'For slope: rows of numbers in the board''s shape, or the id of a stored board that has heights.
+            They are in the unit of resolution. A cell that cannot be entered may have null.'
         timeout_ms:
           type: [integer, 'null']
           minimum: 1
@@ -4293,6 +4591,17 @@ components:
           description: Ways between cells that are not neighbours. Taking one is optional.
           items:
             $ref: '#/components/schemas/Link'
+        closures:
+          type: [array, 'null']
+          description: Cells that the agent may not be on at some ticks. The route may wait.
+          items:
+            $ref: '#/components/schemas/Closure'
+        locks:
+          type: [array, 'null']
+          description: Up to 16 keys, and the doors that they open.
+          maxItems: 16
+          items:
+            $ref: '#/components/schemas/Lock'
         preset:
           description: A named set of rules.
           anyOf:
@@ -4329,12 +4638,16 @@ components:
           - type: 'null'
           description: '[row, col], or x and y in metres, perhaps with a yaw. Default: the G or E marks, else the
             bottom right.'
+        starts:
+          description: In place of start. The route begins on whichever of its open cells is the cheapest.
+          anyOf:
+          - $ref: '#/components/schemas/Area'
+          - type: 'null'
         goals:
-          type: [array, 'null']
-          minItems: 1
           description: Several goals, of which the cheapest to reach wins.
-          items:
-            $ref: '#/components/schemas/Location'
+          anyOf:
+          - $ref: '#/components/schemas/Area'
+          - type: 'null'
         via:
           type: [array, 'null']
           description: Points to pass on the way.

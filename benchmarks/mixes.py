@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +18,9 @@ LAST = SIDE - 1
 TURN = {"turn_cost": 5}
 EIGHT_WAY = {"diagonals": "no-corner-cutting"}
 NIGHTS = {"max_breaks": 10, "cycle": {"day": 1, "night": 1}}
+KNIGHT = [
+    {"by": [rows, cols]} for rows in (-2, -1, 1, 2) for cols in (-2, -1, 1, 2) if abs(rows) != abs(cols)
+]
 
 # From a board's walls to the fields of a request
 Request = Callable[[Array, np.random.Generator], dict[str, Any]]
@@ -85,6 +89,26 @@ def _small_mixes(maps: Path, rng: np.random.Generator) -> Iterator[tuple[str, di
         yield "Turn, the best order of 12 waypoints, warehouse-20-40-10-2-2", tour, 0.5
 
 
+def general_rules(rng: np.random.Generator) -> Iterator[tuple[str, dict[str, Any], float]]:
+    hills = dict(boards.rasters(SIDE, rng))["hills, 0.1 to 100"].astype(np.float64)
+    flat, heights = np.zeros((SIDE, SIDE), np.uint8), (hills - hills.min()) * 800 / np.ptp(hills)
+    hike = {"board": flat, "heights": heights, "resolution": 30, "preset": "hiking"}
+    yield "`hiking`, 999 x 999 smooth hills, 30 m cells, 800 m of relief", hike, 0.6
+    knight = {"jumps": KNIGHT, "walk": False}
+    walls = boards.scattered(SIDE, 0.2, rng, rules=knight)
+    yield "A knight, 999 x 999 with 20% walls", {"board": walls, "rules": knight}, 0.5
+    few_jumps = {"board": boards.scattered(200, 0.2, rng), "rules": {"jumps": KNIGHT, "max_jumps": 30}}
+    yield "Moves and up to 30 knight's jumps, 200 x 200 with 20% walls", few_jumps, 0.5
+    locks = [{"key": key, "required": True} for key in 2 * rng.integers(0, 101, (6, 1, 2))]
+    yield "Six required keys, a 201 x 201 maze", {"board": boards.maze(201, rng), "locks": locks}, 2
+    gates = [
+        {"cells": {"rect": [[row, 0], [row, LAST]]}, "from": first, "until": first + 15, "every": 20}
+        for row, first in zip(range(50, SIDE, 50), rng.integers(0, 20, 19).tolist(), strict=True)
+    ]
+    gated = {"board": boards.scattered(SIDE, 0.2, rng), "rules": TURN, "closures": gates}
+    yield "Turn, 19 full-width gates open 5 ticks in 20, 999 x 999 with 20% walls", gated, 3
+
+
 MIXES = (
     Mix("Turn, both headings", _plain(rules=TURN, start_heading="N", goal_heading="W"), 0.25),
     Mix("Turn, two goals", _two_goals, 0.25),
@@ -120,5 +144,6 @@ def table(seed: int, maps: Path) -> Iterator[str]:
         requests = [mix.request(walls, np.random.default_rng(seed)) for _, walls in families]
         yield _row(mix.name, requests, mix.aim, seed)
     yield "\n| mix, on a board of its own | time | yardstick, ms | aim |\n|---|--:|--:|---|"
-    for name, request, aim in _small_mixes(maps, np.random.default_rng(seed)):
+    own = _small_mixes(maps, np.random.default_rng(seed)), general_rules(np.random.default_rng(seed))
+    for name, request, aim in chain(*own):
         yield _row(name, [request], aim, seed)

@@ -32,10 +32,10 @@ WORKERS, SEARCHES, QUEUE = 2, 2, 4
 CAPACITY = WORKERS * (SEARCHES + QUEUE)
 OTHER_CLIENTS = 4  # for each of small and bad requests
 KILL_MARGIN_SECONDS = 1  # a dying process can still accept a connection
-MOST_GROWTH = 1.25
+MAX_GROWTH = 1.25
 PARTS = 6
 BURST_SIDE = 4096
-TIMEOUTS_MS, MOST_LATE_MS = (50, 200, 600), 250
+TIMEOUTS_MS, MAX_LATE_MS = (50, 200, 600), 250
 MAX_JOB_EFFORT, MAX_STOP_SECONDS = 3, 5
 
 
@@ -163,7 +163,7 @@ def deadlines(names: list[str]) -> list[str]:
                 continue
             late = [server.lateness_ms(request, timeout_ms) for timeout_ms in TIMEOUTS_MS]
             print(f"{name:26}", *(f"{max(0, each):5.0f}" for each in late))
-            if max(late) > MOST_LATE_MS:
+            if max(late) > MAX_LATE_MS:
                 faults.append(f"{name}: it ended {max(late):.0f} ms late")
     return faults
 
@@ -201,7 +201,7 @@ def mixed_load(seconds: float, seed: int) -> list[str]:
     for (kind, outcome), count in sorted(report.outcomes.items()):
         print(f"{kind:6} {count:7,} {outcome}")
     print("Peak MiB in each sixth of the run:", *(peak >> 20 for peak in report.peak_bytes))
-    if report.peak_bytes[-1] > MOST_GROWTH * max(report.peak_bytes[: PARTS // 2]):
+    if report.peak_bytes[-1] > MAX_GROWTH * max(report.peak_bytes[: PARTS // 2]):
         report.faults.append("Memory did not level off.")
     return report.faults
 

@@ -40,7 +40,7 @@ CHANGED_IN_2_0 = {"a round robot in metres": {"cost": 10.0}}
 def recorded(name):
     cases = [json.loads(line) for line in (HERE / name).read_text().splitlines()]
     for case in cases:
-        if case.get("name") in CHANGED_IN_2_0:
+        if isinstance(case, dict) and case.get("name") in CHANGED_IN_2_0:
             case["reply"] |= CHANGED_IN_2_0[case["name"]]
     return cases
 

@@ -268,7 +268,7 @@ def published(scenario, count):
 def test_published_instances_come_within_two_percent_of_their_optima(monkeypatch):
     # Stopping sooner than a request would keeps this quick, and can only make it harder.
     monkeypatch.setattr(improving, "IDLE_ROUNDS_PER_AGENT", 10)
-    monkeypatch.setattr(best_plan, "MOST_VAIN_STARTS", 1)
+    monkeypatch.setattr(best_plan, "MAX_FAILED_RESTARTS", 1)
     rows = list(csv.DictReader(shared("maps/fleet/optimal.csv").read_text().splitlines()))
     assert rows
     for row in rows:
@@ -281,7 +281,7 @@ def test_published_instances_come_within_two_percent_of_their_optima(monkeypatch
 def test_guides_for_traffic_take_a_third_off_a_crowded_warehouse(monkeypatch):
     board, agents = published("warehouse-10-20-10-2-1-random-1.scen", 1000)
     monkeypatch.setattr(improving.Improver, "improve", lambda *_: None)
-    monkeypatch.setattr(best_plan, "MOST_VAIN_STARTS", 0)
+    monkeypatch.setattr(best_plan, "MAX_FAILED_RESTARTS", 0)
     plan = board.fleet(agents, **PATIENT)
     assert plan.cost < 2.3 * plan.lower_bound
 

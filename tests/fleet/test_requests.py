@@ -96,7 +96,7 @@ def test_in_the_svg_each_agent_is_at_its_cell_at_each_tick(client):
 def test_a_picture_says_when_there_is_no_plan_or_too_much_to_draw(monkeypatch):
     assert "cannot all get past" in Board(["....."]).render(of="fleet", agents=SWAP)
     assert "Agent 0 and 1 more have no route" in Board(["..#.."]).render(of="fleet", agents=SWAP)
-    monkeypatch.setattr(drawing, "MOST_CORNERS", 3)
+    monkeypatch.setattr(drawing, "MAX_CORNERS", 3)
     svg = Board(BAY).render(of="fleet", agents=SWAP)
     assert "too many turns" in svg and "keyTimes" not in svg
 

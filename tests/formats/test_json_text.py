@@ -5,7 +5,7 @@ import tracemalloc
 
 import pytest
 
-from gridroute.formats.json_text import MOST_DEPTH, parse_json
+from gridroute.formats.json_text import MAX_DEPTH, parse_json
 from gridroute.model.limits import MIB, Limits
 from tests.support.maps import LIMITS, refusal
 
@@ -32,8 +32,8 @@ def test_nesting_is_limited(opening, closing):
     def nested(depth):
         return opening * (depth - 1) + b"[]" + closing * (depth - 1)
 
-    assert parse_json(nested(MOST_DEPTH), LIMITS)
-    for depth in (MOST_DEPTH + 1, 500, 1_000_000):
+    assert parse_json(nested(MAX_DEPTH), LIMITS)
+    for depth in (MAX_DEPTH + 1, 500, 1_000_000):
         assert "nested" in refusal(parse_json, nested(depth), LIMITS, code="malformed-json").detail
 
 

@@ -6,7 +6,7 @@ from functools import partial
 import orjson
 
 from gridroute.formats.files import File, ReadOptions
-from gridroute.formats.json_text import MOST_DEPTH, parse_json
+from gridroute.formats.json_text import MAX_DEPTH, parse_json
 from gridroute.model.cells import OPEN, WALL
 from gridroute.model.edits import Cell
 from gridroute.model.errors import GridrouteError
@@ -63,9 +63,9 @@ def parse_like_orjson(data):
         with suppress(orjson.JSONDecodeError, RecursionError):
             # A repeated key may hide a deep value, so the brackets are the witness here.
             orjson.loads(data)
-            assert data.count(b"[") + data.count(b"{") > MOST_DEPTH
+            assert data.count(b"[") + data.count(b"{") > MAX_DEPTH
     else:
-        assert depth_of(value) <= MOST_DEPTH
+        assert depth_of(value) <= MAX_DEPTH
 
 
 # name: (function, first inputs)

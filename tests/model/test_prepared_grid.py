@@ -131,12 +131,12 @@ def test_areas_are_worked_out_once_whatever_the_cells_around_them(monkeypatch):
 def test_what_a_board_keeps_is_bounded_and_what_is_in_use_stays(monkeypatch, room):
     board = sandy_board(200)
     bare, each = board.nbytes, board.grid.own_bytes + kept.BYTES_PER_EDIT
-    monkeypatch.setattr(kept, "MOST_KEPT_BYTES", room * each)
+    monkeypatch.setattr(kept, "MAX_KEPT_BYTES", room * each)
     usual, grids = (Edit("water", Change(SOLID)),), []
     for far in range(40):
         with board.prepared(usual) as grid, board.prepared((Edit(Rect((0, 0), (far, 9)), Change(WALL)),)):
             grids.append(grid)
-    assert board.nbytes - bare == min(room, kept.MOST_KEPT_GRIDS) * each
+    assert board.nbytes - bare == min(room, kept.MAX_KEPT_GRIDS) * each
     assert len(set(grids)) == (1 if room else 40)
 
 

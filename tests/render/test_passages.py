@@ -61,7 +61,7 @@ def test_links_in_a_row_and_links_to_a_diagonal_neighbour_are_each_an_arc():
 
 
 def test_of_very_many_links_only_the_ends_are_shown():
-    drawn = Drawn(["S...G"], links=[{"from": [0, 1], "to": [0, 3]}] * (passages.MOST_ARCS + 1))
+    drawn = Drawn(["S...G"], links=[{"from": [0, 1], "to": [0, 3]}] * (passages.MAX_ARCS + 1))
     assert (len(drawn.shapes("links", "circle")), drawn.shapes("links", "polyline")) == (2, [])
 
 

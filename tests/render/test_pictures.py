@@ -144,7 +144,7 @@ def test_a_picture_is_of_bounded_size_whatever_the_boards_shape(shape):
 
 
 def test_a_route_with_very_many_corners_is_painted_on_the_cells(monkeypatch):
-    monkeypatch.setattr(scene, "MOST_CORNERS", 2)
+    monkeypatch.setattr(scene, "MAX_CORNERS", 2)
     drawn = Drawn(["S..", "##.", "##G"])
     assert not drawn.shapes("route", "polyline")
     assert drawn.colour(0.4, 1) == marks.ROUTE_COLOUR

@@ -150,8 +150,8 @@ def test_verify_names_the_agent_and_the_tick(path, index, words):
         ({"rules": {"agent_size": 2}}, "unsupported", "/avoid"),
         ({"rules": {"agent_radius": 0.5}}, "unsupported", "/avoid"),
         ({"if_unreachable": "nearest"}, "unsupported", "/avoid"),
-        ({"via": [[0, 1]], "via_order": "best"}, "unsupported", "/avoid"),
-        ({"include": ["smooth"]}, "unsupported", "/avoid"),
+        ({"via": [[0, 1]], "via_order": "best"}, "unsupported", "/via_order"),
+        ({"include": ["smooth"]}, "unsupported", "/include"),
         ({"algorithm": "bucket-astar"}, "unsupported", "/algorithm"),
     ],
 )

@@ -8,6 +8,7 @@ import pytest
 from gridroute import Board, operations
 from gridroute.model import board as board_module
 from gridroute.model import budget
+from gridroute.model.limits import Limits
 from tests.support.solving import call
 
 
@@ -39,3 +40,12 @@ def test_a_batch_that_is_slow_to_prepare_answers_what_it_has_time_for(second_per
     results = call(operations.batch, body)["results"]
     assert {result.get("status") for result in results[:19]} == {"solved"}
     assert results[-1]["error"]["code"] == "time-limit"
+
+
+def test_the_queries_that_a_deadline_cuts_off_take_no_work_each(second_per_fit):
+    queries = [{"rules": {"agent_size": 2 + at % 9}, "start": [9, 9]} for at in range(5000)]
+    body, kept = {"board": ["." * 20] * 20, "queries": queries, "timeout_ms": 2000}, []
+    context = operations.Context(Limits())
+    answers = operations.solve_batch(body, context, lambda answer, _: kept.append(answer) or answer)
+    assert len(answers) == 5000 and answers[-1].code == "time-limit"
+    assert len(kept) < 100

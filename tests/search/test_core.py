@@ -17,10 +17,10 @@ from gridroute.model.limits import MIB
 from gridroute.model.questions import Problem
 from gridroute.model.route import IllegalRouteError
 from gridroute.model.rules import Rules
-from gridroute.search import batches, choosing, reach, run, scratch, solving
-from gridroute.search.core import geometry, lagrangian, storage
+from gridroute.search.core import lagrangian, storage
 from gridroute.search.core import search as core
-from gridroute.search.solvers import SOLVERS, break_astar, turn_astar
+from gridroute.search.queries import batch as batches
+from gridroute.search.solvers import SOLVERS
 from gridroute.search.solvers.solver import Found
 from tests.support.oracle import Oracle
 from tests.support.solving import (
@@ -35,40 +35,7 @@ from tests.support.solving import (
     same_cost,
     seeded,
 )
-
-# Values at which a board of a few cells already takes the paths that are meant for large ones.
-LOW_THRESHOLDS = [
-    (run, "LONGEST_SLICE", [1, 3]),
-    (run, "FIRST_TRACE", [1]),
-    (scratch, "LEAST_POOLED", [1]),
-    (solving, "FIRST_POCKET_CELLS", [1, 5]),
-    (reach, "FIRST_MARGIN", [1]),
-    (choosing, "MANY_BREAKS", [0]),
-    (geometry, "MOST_GOAL_BOXES", [1, 2]),
-    (core, "BUCKETS_PER_STEP", [1 / 16, 1]),
-    (core, "MOST_EXPANSIONS_PER_NODE", [0.01]),
-    (storage, "MOST_BUCKETS", [2, 8]),
-    (storage, "MOST_SLOT_BITS", [1]),
-    (storage, "FIRST_PAGES", [1]),
-    (storage, "FIRST_ENTRIES", [1]),
-    (storage, "PHASE_BITS", [0, 1]),
-    (lagrangian, "LEAST_TRIAL", [0]),
-    (lagrangian, "FIRST_MULTIPLIER", [0, 1, 500]),
-    (lagrangian, "SHARE", [0.01]),
-    (break_astar, "LEAST_STRUGGLE", [0]),
-    (break_astar, "LEAST_RELAXED_BREAKS", [1]),
-    (turn_astar, "TRIAL_STATES", [0]),
-    (turn_astar, "CLUTTERED_TURNS", [-math.inf]),
-    (turn_astar, "WIDE_FRONT", [-1]),
-    (turn_astar, "LEAST_SLICE", [1]),
-    (turn_astar, "CORE_SHARE", [-1]),
-]
-
-
-def lower_thresholds(patch, rng):
-    for module, name, values in LOW_THRESHOLDS:
-        if rng.random() < 0.7:
-            patch.setattr(module, name, rng.choice(values))
+from tests.support.thresholds import lower_thresholds
 
 
 @seeded(1000)
@@ -117,7 +84,7 @@ def test_both_pairings_agree_on_boards_that_fill_pages_and_wrap_the_ring(rng):
     if oracle.is_open(oracle.start):
         dense = gridroute.solve(**request)
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(storage, "MOST_PAGES", 0)
+            patch.setattr(storage, "MAX_PAGES", 0)
             assert dense.cost == same_cost(gridroute.solve(**request | {"algorithm": "dijkstra"}).cost)
         if dense.path:
             check_path(oracle, dense)

@@ -15,7 +15,17 @@ from tests.support.solving import refusal
 @pytest.mark.parametrize("algorithm", ["auto", "astar", "dijkstra"])
 @pytest.mark.parametrize(
     "name",
-    ["published", "pitfalls", "new/published", "new/steering", "new/metres", "new/avoid", "next/bodies"],
+    [
+        "published",
+        "pitfalls",
+        "new/published",
+        "new/steering",
+        "new/metres",
+        "new/avoid",
+        "next/bodies",
+        "next/rules",
+        "next/published",
+    ],
 )
 def test_cases_with_known_answers(client, name, algorithm):
     cases = [json.loads(line) for line in shared(f"cases/{name}.jsonl").read_text().splitlines()]

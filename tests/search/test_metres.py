@@ -11,7 +11,8 @@ from scipy.ndimage import distance_transform_edt, maximum_filter
 
 from gridroute import Board, operations, solve
 from gridroute.model import distances
-from gridroute.search import batches, snapping
+from gridroute.search import snapping
+from gridroute.search.queries import batch as batches
 from tests.support.oracle import STEPS, Oracle
 from tests.support.solving import (
     MORE,

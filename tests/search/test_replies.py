@@ -25,6 +25,7 @@ def test_a_reply_holds_the_path_and_its_counts():
         "breaks": 1,
         "broken_walls": [[0, 2]],
         "links_used": 0,
+        "jumps_used": 0,
         "end_heading": "E",
         "algorithm": "break-astar",
         "optimal": True,
@@ -54,6 +55,7 @@ def test_the_breakdown_and_the_last_action_come_to_the_cost():
         "breaks": 1000,
         "waits": 0.5,
         "links": 0,
+        "jumps": 0,
     }
     assert result.cost == result.actions[-1]["cost"] == 1181.5
     assert result.turns == 2

@@ -1,5 +1,7 @@
 """Exits, links, weighting, steering and tours: routes, their legs and corners, and fields toward a goal."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -88,7 +90,7 @@ def test_following_a_fields_directions_costs_what_it_says(rng):
     kept = ("step_cost", "start_cost", "diagonals", "diagonal_factor", "weighting", "agent_size")
     request["rules"] = {name: value for name, value in request["rules"].items() if name in kept}
     question, budget = read_field(request, operations.Context(Limits()))
-    field = search.cost_field(type(question)(**vars(question) | {"directions": True}), budget)
+    field = search.cost_field(replace(question, directions=True), budget)
     points, costs, onward = (each.tolist() for each in field.reached())
     next_of, arrows = dict(zip(map(tuple, points), onward, strict=True)), field.directions()
     assert costs == sorted(costs)

@@ -6,7 +6,7 @@ import pytest
 
 from gridroute import Board, operations, render, solve
 from gridroute.cli.terminal import draw_in_text
-from gridroute.search import solving
+from gridroute.search.queries import route as solving
 from tests.support.solving import call, refusal
 
 # The goal is on the wall. Its nearest cell, by the rule for ties, is on the side that no route reaches.

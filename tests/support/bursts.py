@@ -25,7 +25,7 @@ from gridroute.model.limits import MIB
 from tests.support.load import memory_of, server_metric
 from tests.support.server import Server, wait_until
 
-MOST_PEAK, MOST_KEPT = 1.25, 0.5  # of the budget, above idle
+MAX_PEAK, MAX_KEPT = 1.25, 0.5  # of the budget, above idle
 CLEAR_REFUSALS = {"overloaded", "memory-limit", "time-limit"}
 PATIENT = {"timeout_ms": 60_000}
 
@@ -303,7 +303,7 @@ class CappedServer(Server):
         with self.watching() as samples, ThreadPoolExecutor(len(requests)) as threads:
             replies = Counter(threads.map(self._send, requests))
         give_up = time.monotonic() + 20
-        while self.above_idle() > MOST_KEPT * self.budget and time.monotonic() < give_up:
+        while self.above_idle() > MAX_KEPT * self.budget and time.monotonic() < give_up:
             time.sleep(0.1)
         return Outcome(replies, max(samples, default=0), self.above_idle())
 
@@ -322,8 +322,8 @@ class CappedServer(Server):
 
     def faults_in(self, outcome):
         checks = {
-            "the peak is past the bound": outcome.peak_bytes <= MOST_PEAK * self.budget,
-            "too much is kept": outcome.kept_bytes <= MOST_KEPT * self.budget,
+            "the peak is past the bound": outcome.peak_bytes <= MAX_PEAK * self.budget,
+            "too much is kept": outcome.kept_bytes <= MAX_KEPT * self.budget,
             "nobody was served": outcome.replies["served"] > 0,
             "a refusal is not a clear one": outcome.replies.keys() <= {"served", *CLEAR_REFUSALS},
             "a worker died": self.worker_pids() == self.workers,

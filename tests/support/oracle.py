@@ -22,11 +22,14 @@ STEPS = {
 }
 NAMES = list(STEPS)
 LEGEND = {"0": "open", ".": "open", "1": "wall", "#": "wall", "@": "solid"}
+ON_THE_GROUND = {"distance": "ground", "weighting": "mean", "diagonals": "corner-cutting"}
 PRESETS = {
     None: {},
     "race-track": {"step_cost": 100, "turn_cost": 500},
     "wall-break": {"start_cost": 1},
     "wall-break-day-night": {"start_cost": 1, "cycle": {"day": 1, "night": 1}},
+    "least-cost-path": ON_THE_GROUND,
+    "hiking": ON_THE_GROUND | {"slope": "tobler", "step_cost": 0.6},
 }
 SIDES_NEEDED = {"no-corner-cutting": 2, "corner-cutting": 1, "always": 0}
 
@@ -40,6 +43,9 @@ class State(NamedTuple):
     tick: int  # in the cycle
     passed: frozenset  # indexes of waypoints
     run: int  # moves so far with this heading, and 0 before the first move
+    keys: frozenset = frozenset()
+    jumps: int = 0  # if they are limited
+    time: int = 0  # for closures; it goes back a period once they have all begun to repeat
 
 
 def degrees(before, after):
@@ -76,9 +82,14 @@ class Oracle:
         self._fit(self.rules.get("agent_size", 1))
         self._keep_away(self.rules.get("agent_radius", 0), self.rules.get("clearance"))
         self.links = self._usable(request.get("links", []))
-        self.start = self.snap(request.get("start", (0, 0)), "/start")
+        self._read_locks_and_closures(request)
+        if "starts" in request:
+            self.starts = self._snapped_area("starts")
+        else:
+            self.starts = [self.snap(request.get("start", (0, 0)), "/start")]
+        self.start = self.starts[0]
         if "goals" in request:
-            self.goals = [self.snap(goal, f"/goals/{at}") for at, goal in enumerate(request["goals"])]
+            self.goals = self._snapped_area("goals")
         else:
             self.goals = [self.snap(request.get("goal", (len(board) - 1, len(board[0]) - 1)), "/goal")]
         self.via = [self.snap(point, f"/via/{at}") for at, point in enumerate(request.get("via", []))]
@@ -87,8 +98,49 @@ class Oracle:
         # Many states ask these the same.
         self._moves, self._steering, self._passed = map(cache, (self._moves, self._steering, self._passed))
         for move in self.snapped:
-            if move["pointer"] == "/goal" and self.is_open(self.start):
+            if move["pointer"] == "/goal" and any(map(self.can_start, self.starts)):
                 self._snap_to_an_end(move)
+
+    def area(self, area):
+        if isinstance(area, str):
+            return [cell for cell, name in self.terrain.items() if name == area]
+        return (
+            cells_between(*map(self.cell_at, area["rect"]))
+            if isinstance(area, dict)
+            else [*map(self.cell_at, area)]
+        )
+
+    def _snapped_area(self, name):
+        if not isinstance(self.request[name], list):
+            return self.area(self.request[name])
+        return [self.snap(point, f"/{name}/{at}") for at, point in enumerate(self.request[name])]
+
+    def _read_locks_and_closures(self, request):
+        self.locks = [
+            (self.area(lock["key"]), self.area(lock.get("door", [])), lock.get("required"))
+            for lock in request.get("locks", [])
+        ]
+        closures = request.get("closures", [])
+        self.closures = [closure | {"cells": self.area(closure["cells"])} for closure in closures]
+        self.period = math.lcm(*(closure.get("every", 1) for closure in closures))
+        self.calm = max((closure.get(end, 0) for closure in closures for end in ("from", "until")), default=0)
+
+    def is_closed(self, cell, tick):
+        for closure in self.closures:
+            first, until = closure.get("from", 0), closure.get("until", math.inf)
+            like = first + (tick - first) % closure["every"] if "every" in closure else tick
+            if cell in closure["cells"] and tick >= first and like < until:
+                return True
+        return False
+
+    def can_start(self, cell):
+        return self.is_open(cell) and not self.is_closed(cell, 0)
+
+    def is_locked(self, cell, keys):
+        return any(cell in door and number not in keys for number, (_, door, _) in enumerate(self.locks))
+
+    def keys_on(self, cell):
+        return frozenset(number for number, (key, _, _) in enumerate(self.locks) if cell in key)
 
     def _snap_to_an_end(self, move):
         """A lone goal takes the nearest candidate that a route can end on, if there is one."""
@@ -129,9 +181,12 @@ class Oracle:
             return
         rows, cols = len(self.request["board"]), len(self.request["board"][0])
         closed = {cell for cell in cells_between((-1, -1), (rows, cols)) if not self.is_open(cell)}
+        side = min(rows, cols)  # the edge is no further than that
+        ways = cells_between((-side, -side), (side, side))
+        nearest_first = sorted((math.hypot(*(max(abs(by) - 0.5, 0) for by in way)), way) for way in ways)
         for cell in self.floor:
-            gaps = ([max(abs(a - b) - 0.5, 0) for a, b in zip(cell, wall, strict=True)] for wall in closed)
-            d = min(math.hypot(*gap) for gap in gaps) * self.resolution
+            gap = next(gap for gap, way in nearest_first if (cell[0] + way[0], cell[1] + way[1]) in closed)
+            d = gap * self.resolution
             if d < radius - 1e-9:
                 self.cells[cell] = "solid"
             elif clearance:
@@ -213,17 +268,29 @@ class Oracle:
             passed |= {len(passed)}
         return passed
 
-    def first_state(self):
-        return State(self.start, self.start_heading, 0, 0, self._passed(frozenset(), self.start), 0)
+    def first_state(self, start=None):
+        start = start or self.start
+        return State(
+            start, self.start_heading, 0, 0, self._passed(frozenset(), start), 0, self.keys_on(start)
+        )
 
-    def first_cost(self):
+    def straight_step(self):
+        return self.rules.get("step_cost", 1) * (
+            self.resolution if self.rules.get("distance") == "ground" else 1
+        )
+
+    def first_cost(self, start=None):
         pays_its_own = self.rules.get("weighting") == "visited"
-        own = self.weight(self.start) * self.rules.get("step_cost", 1) if pays_its_own else 0
+        own = self.weight(start or self.start) * self.straight_step() if pays_its_own else 0
         return self.rules.get("start_cost", 0) + own
 
     def may_stop(self, state):
         """Whether the last run, if there is one, is long enough."""
         return state.run == 0 or state.run >= self.rules.get("min_straight", 1)
+
+    def may_end(self, state):
+        has_keys = all(number in state.keys for number, lock in enumerate(self.locks) if lock[2])
+        return has_keys and self.may_stop(state)
 
     def _may_turn(self, state, heading, is_on_the_spot):
         angle = degrees(state.heading, heading)
@@ -242,68 +309,113 @@ class Oracle:
             return min(state.run + 1, self.rules.get("min_straight", 1))
         return state.run + 1 if state.run < most else None
 
-    def _step(self, source, heading, target):
-        """What a move costs before turns and breaks; None if exits or the rule on diagonals forbid it."""
-        rules, weight = self.rules, self.weight(target)
-        if heading not in self.exits[source]:
+    def _slope_factor(self, source, target):
+        """None if the move is too steep."""
+        if (slope := self.rules.get("slope")) is None:
+            return 1
+        before, after = (self.request["heights"][row][col] for row, col in (source, target))
+        grade = (after - before) / (math.dist(source, target) * self.resolution)
+        if slope == "tobler":
+            return math.exp(3.5 * abs(grade + 0.05))
+        for known, factor in (slope[0], slope[-1]):
+            if abs(grade - known) <= 1e-9:
+                return factor
+        for (low, low_factor), (high, high_factor) in pairwise(slope):
+            if low <= grade < high:
+                return low_factor + (high_factor - low_factor) * (grade - low) / (high - low)
+        return None
+
+    def _step(self, source, heading, target, keys):
+        """What a move costs before turns and breaks; None if exits, slope or corners forbid it."""
+        rules, weight, factor = self.rules, self.weight(target), self._slope_factor(source, target)
+        if heading not in self.exits[source] or factor is None:
             return None
         if rules.get("weighting") == "mean":
             weight = (self.weight(source) + weight) / 2
         if all(STEPS[heading]):
-            sides = self.is_open((source[0], target[1])) + self.is_open((target[0], source[1]))
+            beside = (source[0], target[1]), (target[0], source[1])
+            sides = sum(self.is_open(cell) and not self.is_locked(cell, keys) for cell in beside)
             if sides < SIDES_NEEDED.get(rules.get("diagonals"), math.inf):
                 return None
             if sides < 2 and rules.get("agent_radius"):
                 return None
-            return rules.get("step_cost", 1) * weight * rules.get("diagonal_factor", math.sqrt(2))
-        return rules.get("step_cost", 1) * weight
+            return self.straight_step() * weight * rules.get("diagonal_factor", math.sqrt(2)) * factor
+        return self.straight_step() * weight * factor
 
-    def _moves(self, source):
+    def _moves(self, source, keys):
         """(heading, target, charge, whether it breaks a wall) for each move that the board allows."""
         moves = []
-        for heading, (down, right) in STEPS.items():
+        for heading, (down, right) in STEPS.items() if self.rules.get("walk", True) else ():
             target = source[0] + down, source[1] + right
-            breaking = self.cells.get(target) == "wall"
+            breaking = self.cells.get(target) == "wall" and self.rules.get("max_breaks", 0) > 0
             if (breaking or self.is_open(target)) and (
-                charge := self._step(source, heading, target)
+                charge := self._step(source, heading, target, keys)
             ) is not None:
                 moves.append((heading, target, charge, breaking))
         return moves
+
+    def jumps_from(self, source):
+        """{target: the least cost}, where no link leads."""
+        jumps = {}
+        for jump in self.rules.get("jumps", []):
+            target = source[0] + jump["by"][0], source[1] + jump["by"][1]
+            if self.is_open(source) and self.is_open(target) and target not in self.links.get(source, ()):
+                cost = jump.get("cost", self.rules.get("step_cost", 1))
+                jumps[target] = min(cost, jumps.get(target, math.inf))
+        return jumps
 
     def _steering(self, before, run, after):
         """The length of the run after a move, or None if it is forbidden; and what its turn costs."""
         return self._run_after(State(None, before, 0, 0, None, run), after), self.turn(before, after)
 
     def successors(self, state):
-        """(charge, next state) for each legal tick: a wait, a link or a move."""
+        """(charge, next state) for each legal tick: a wait, a link, a jump or a move."""
+        for charge, after in self._actions(state):
+            if after.cell != state.cell and self.is_locked(after.cell, state.keys):
+                continue
+            if self.locks:
+                after = after._replace(keys=state.keys | self.keys_on(after.cell))
+            if self.closures:
+                time = state.time + 1
+                after = after._replace(time=time - self.period if time == self.calm + self.period else time)
+            if not self.is_closed(after.cell, state.time + 1):
+                yield charge, after
+
+    def _actions(self, state):
         rules, cycle, by_day, later = self.rules, self.rules.get("cycle"), True, state
         if cycle:
             period = cycle["day"] + cycle["night"]
             by_day = (state.tick + cycle.get("offset", 0)) % period < cycle["day"]
             later = state._replace(tick=(state.tick + 1) % period)
+        if cycle or self.closures:
             yield rules.get("wait_cost", rules.get("step_cost", 1)), later
         for cell, cost in self.links.get(state.cell, {}).items():
             yield cost, later._replace(cell=cell, passed=self._passed(state.passed, cell))
+        if state.jumps < rules.get("max_jumps", math.inf):
+            jumped = later._replace(jumps=state.jumps + ("max_jumps" in rules))
+            for cell, cost in self.jumps_from(state.cell).items():
+                yield cost, jumped._replace(cell=cell, passed=self._passed(state.passed, cell))
         may_break = by_day and state.breaks < rules.get("max_breaks", 0)
-        for heading, cell, charge, breaking in self._moves(state.cell):
+        for heading, cell, charge, breaking in self._moves(state.cell, state.keys):
             run, turn = self._steering(state.heading, state.run, heading)
             if run and (may_break or not breaking):
                 passed = self._passed(state.passed, cell)
-                after = State(cell, heading, state.breaks + breaking, later.tick, passed, run)
+                after = State(cell, heading, state.breaks + breaking, later.tick, passed, run, *state[6:])
                 yield charge + (turn + breaking * rules.get("break_cost", 0)), after
 
     def is_final(self, state):
         return (
             state.cell in self.goals
             and len(state.passed) == len(self.via)
-            and self.may_stop(state)
+            and self.may_end(state)
             and self._may_turn(state, self.goal_heading, is_on_the_spot=True)
         )
 
     def settled(self):
         """(state, its least cost) for every state that can be reached, cheapest first."""
-        least, order = {self.first_state(): self.first_cost()}, count()
-        queue = [(self.first_cost(), next(order), self.first_state())]
+        starts, order = filter(self.can_start, self.starts), count()
+        least = {self.first_state(start): self.first_cost(start) for start in starts}
+        queue = sorted((cost, next(order), state) for state, cost in least.items())
         while queue:
             cost, _, state = heapq.heappop(queue)
             if cost == least[state]:
@@ -317,7 +429,7 @@ class Oracle:
         """From the start to each cell on which a route may end."""
         costs = {}
         for state, cost in self.settled():
-            if self.may_stop(state):
+            if self.may_end(state):
                 costs.setdefault(state.cell, cost)
         return costs
 
@@ -344,19 +456,19 @@ class Oracle:
             for cell, cost in self.cell_costs().items()
             if self.is_open(cell)
         ]
-        return "partial", min(ends)[1]
+        return ("partial", min(ends)[1]) if ends else ("unreachable", None)
 
     def squared_distance(self, cell):
         return min((cell[0] - row) ** 2 + (cell[1] - col) ** 2 for row, col in self.goals)
 
     def walk(self, path):
         """(cost so far, state) at each point of a path, wherever it ends; None if a step breaks a rule."""
-        if not path or tuple(path[0]) != self.start:
+        if not path or (start := tuple(path[0])) not in self.starts or not self.can_start(start):
             return None
-        walked = [(self.first_cost(), self.first_state())]
+        walked = [(self.first_cost(start), self.first_state(start))]
         for point in path[1:]:
             cost, state = walked[-1]
-            # No link joins two cells that a move could, so a point is reached in one way at most.
+            # No link or jump joins two cells that a move could, so a point is reached in one way at most.
             ways = [
                 (cost + more, after) for more, after in self.successors(state) if after.cell == tuple(point)
             ]
@@ -379,16 +491,20 @@ class Oracle:
         steps = list(pairwise(state.cell for _, state in walked))
         waits = sum(source == target for source, target in steps)
         links = sum(target in self.links.get(source, ()) for source, target in steps)
+        jumps = sum(target in self.jumps_from(source) for source, target in steps)
+        keys = [*dict.fromkeys(key for _, state in walked for key in sorted(state.keys))]
         broken = [list(to) for source, to in steps if to != source and self.cells[to] == "wall"]
         return {
             "cost": cost + self.turn(last.heading, final_heading),
-            "moves": len(steps) - waits - links,
+            "moves": len(steps) - waits - links - jumps,
             "turns": sum(before != after for before, after in pairwise(filter(None, headings))),
             "waits": waits,
             "breaks": len(broken),
             "broken_walls": broken,
             "end": list(last.cell),
             "links_used": links,
+            "jumps_used": jumps,
+            "keys": keys if self.locks else None,
             "end_heading": final_heading or last.heading,
         }
 

@@ -14,17 +14,56 @@ from gridroute.model.limits import Limits
 from gridroute.search.solvers import SOLVERS
 from tests.support.needs import IS_THOROUGH
 from tests.support.oracle import NAMES, Oracle
+from tests.support.traffic_oracle import TrafficOracle
 
 EXACT = ["auto", *(name for name, solver in SOLVERS.items() if solver.exact)]
 WEIGHTS = {"a": 2, "b": 9, "c": 255, "d": 0.25, "e": 0, "f": 1000.5}
 LEGEND = {symbol: {"weight": weight} for symbol, weight in WEIGHTS.items()}
 DIAGONALS = ["no-corner-cutting", "corner-cutting", "always"]
 LEAST_EXAMPLES = 10
-REPLAYED = ("moves", "turns", "waits", "breaks", "broken_walls", "end", "links_used", "end_heading")
+REPLAYED = (
+    *("moves", "turns", "waits", "breaks", "broken_walls", "end"),
+    *("links_used", "jumps_used", "keys", "end_heading"),
+)
 
 # Hypothesis favours small and plain choices, which suits single rules. A seeded generator mixes them better.
 # It is a plain one, since that of `st.randoms` takes many times as long over each number.
 randoms = st.builds(random.Random, st.integers(0, 2**64 - 1))
+
+
+class Drawn:
+    """Stands in for a generator, but Hypothesis draws each cell and rule, and so can shrink a failure.
+
+    A choice shrinks toward the first, and a chance toward not being taken: an open cell, a rule left out.
+    """
+
+    def __init__(self, draw):
+        self._draw = draw
+
+    def randint(self, least, most):
+        return self._draw(st.integers(least, most))
+
+    def randrange(self, count):
+        return self.randint(0, count - 1)
+
+    def random(self):
+        return (99 - self.randrange(100)) / 100
+
+    def uniform(self, least, most):
+        return least + (most - least) * self.randrange(101) / 100
+
+    def choice(self, options):
+        return options[self.randrange(len(options))]
+
+    def sample(self, options, count):
+        left = list(options)
+        return [left.pop(self.randrange(len(left))) for _ in range(count)]
+
+
+@st.composite
+def drawn(draw, make, **options):
+    """What `make(rng, **options)` gives, with every choice in it drawn by Hypothesis."""
+    return make(Drawn(draw), **options)
 
 
 def seeded(examples):
@@ -300,10 +339,14 @@ def check_path(oracle, result):
     assert {name: getattr(result, name) for name in REPLAYED} == {name: replayed[name] for name in REPLAYED}
 
 
+def oracle_of(request):
+    return TrafficOracle(request) if "avoid" in request else Oracle(request)
+
+
 def check_against_oracle(request, algorithms=EXACT):
     """Gives the names of the solvers that took the request."""
-    oracle = Oracle(request)
-    if not oracle.is_open(oracle.start):
+    oracle = oracle_of(request)
+    if not any(map(oracle.can_start, oracle.starts)):
         assert refusal(gridroute.solve, **request).code == "start-blocked"
         return set()
     status, cost = oracle.answer()

@@ -10,6 +10,7 @@ class TrafficOracle(Oracle):
     """For a request with `avoid`. A state's tick stops counting once nobody else moves any more."""
 
     def __init__(self, request):
+        self.others = []
         super().__init__(request)
         self.rules = {name: value for name, value in self.rules.items() if name != "cycle"}
         self.others = [
@@ -27,8 +28,11 @@ class TrafficOracle(Oracle):
             for first, path, stays in self.others
         ]
 
+    def can_start(self, cell):
+        return self.is_open(cell) and cell not in self.others_at(0)
+
     def is_start_free(self):
-        return self.is_open(self.start) and self.start not in self.others_at(0)
+        return any(map(self.can_start, self.starts))
 
     def successors(self, state):
         now, then = self.others_at(state.tick), self.others_at(state.tick + 1)

@@ -12,7 +12,7 @@ from gridroute.model.board import Board
 from gridroute.model.grid import Grid
 from gridroute.model.limits import Limits
 from gridroute.runtime.memory import MemoryPool, Share
-from tests.support.bursts import BURSTS, MOST_PEAK, CappedServer, open_board, sent
+from tests.support.bursts import BURSTS, MAX_PEAK, CappedServer, open_board, sent
 from tests.support.load import SMALL, SMALL_COST, metric, server_metric
 from tests.support.server import wait_until
 
@@ -47,7 +47,7 @@ def test_replies_that_nobody_reads_count_until_their_callers_go(capped):
         assert server_metric(capped, "gridroute_transfers") == statuses.count(b"200")
         assert server_metric(capped, "gridroute_reserved_memory_bytes") > capped.budget / 8
         assert capped.http.post("/v1/solve", json=SMALL).json()["cost"] == SMALL_COST
-    assert max(samples) <= MOST_PEAK * capped.budget
+    assert max(samples) <= MAX_PEAK * capped.budget
     wait_until(lambda: server_metric(capped, "gridroute_reserved_memory_bytes") == 0)
     assert capped.http.post("/v1/field", content=body).status_code == 200
 

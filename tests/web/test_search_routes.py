@@ -11,8 +11,8 @@ from tests.support.load import SMALL, SMALL_COST
 BOARD = ["S...", ".#.#", "...G"]
 
 
-@pytest.mark.parametrize("media_type", [None, "application/x-www-form-urlencoded", "text/plain", "image/png"])
-def test_a_body_is_json_whatever_its_content_type(client, media_type):
+@pytest.mark.parametrize("media_type", [None, "application/x-www-form-urlencoded", "text/plain"])
+def test_a_body_is_json_under_the_types_that_clients_send_unasked(client, media_type):
     reply = client.post("/v1/solve", data=json.dumps(SMALL), content_type=media_type)
     assert (reply.status_code, reply.json["cost"]) == (200, SMALL_COST)
 
@@ -86,8 +86,9 @@ def test_a_listed_presets_rules_do_what_its_name_does(client):
     assert [each["name"] for each in presets] == list(PRESETS)
     for preset in presets:
         needed = dict.fromkeys(preset["needs"], 1)
-        by_name = client.post("/v1/solve", json={"board": BOARD, "preset": preset["name"], "rules": needed})
-        by_rules = client.post("/v1/solve", json={"board": BOARD, "rules": preset["rules"] | needed})
+        hill = {"board": BOARD, "heights": [[0, 1, 1, 0]] * 3}
+        by_name = client.post("/v1/solve", json=hill | {"preset": preset["name"], "rules": needed})
+        by_rules = client.post("/v1/solve", json=hill | {"rules": preset["rules"] | needed})
         assert (by_name.status_code, by_name.json) == (200, by_rules.json)
 
 

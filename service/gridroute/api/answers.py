@@ -22,7 +22,7 @@ from gridroute.operations.costs import matrix_reply
 from gridroute.operations.field_replies import direction_rows, field_reply, reached_json
 from gridroute.operations.fleets import plan_reply
 from gridroute.render.captions import counted
-from gridroute.search.fields import CostTable
+from gridroute.search.queries.costs import CostTable
 
 _NO_LIMITS = Budget(np.inf, sys.maxsize, sys.maxsize)  # for writing out an answer that is already there
 

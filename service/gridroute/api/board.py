@@ -53,7 +53,7 @@ Subject = Literal["solve", "field", "fleet", "board"]
 
 # A result keeps its board, to draw it. One from `solve` would be the board's only keeper, and a program may
 # hold thousands of results, so there it keeps none that is larger than this.
-MOST_BYTES_KEPT_BY_RESULT = 64 * 1024
+MAX_BYTES_KEPT_BY_RESULT = 64 * 1024
 _SETTLED_BY_BOARD = frozenset({"board_id", *INLINE_BOARD_FIELDS})
 
 
@@ -297,5 +297,5 @@ def solve(board: Board | Cells, **fields: Unpack[InlineKeywords]) -> Result:
     finally:
         issue_warnings(context.warnings)
     found = operations.solve_problem(problem, budget, context)
-    is_kept = is_kept or problem.board.grid.own_bytes <= MOST_BYTES_KEPT_BY_RESULT
+    is_kept = is_kept or problem.board.grid.own_bytes <= MAX_BYTES_KEPT_BY_RESULT
     return Result._of(found, problem if is_kept else None)

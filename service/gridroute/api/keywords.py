@@ -66,6 +66,36 @@ class Clearance(TypedDict):
     weight: float
 
 
+class Rect(TypedDict):
+    rect: Points
+
+
+Area = Points | Rect | str
+Closure = TypedDict(
+    "Closure",
+    {
+        "cells": Area,
+        "from": NotRequired[int | None],
+        "until": NotRequired[int | None],
+        "every": NotRequired[int | None],
+    },
+)
+Closure.__doc__ = 'A gate, as a dict: `{"cells": [(2, 5)], "from": 0, "until": 15, "every": 20}`.'
+
+
+class Lock(TypedDict):
+    """A key and its door, as a dict: `{"key": [(0, 2)], "door": [(2, 2)]}`."""
+
+    key: Area
+    door: NotRequired[Area | None]
+    required: NotRequired[bool | None]
+
+
+class Jump(TypedDict):
+    by: Sequence[int]
+    cost: NotRequired[float | None]
+
+
 class Rules(TypedDict, total=False):
     """What a route may do and what it pays, as a dict: `{"turn_cost": 5}`."""
 
@@ -86,6 +116,11 @@ class Rules(TypedDict, total=False):
     max_straight: int | None
     max_turn_angle: int | None
     strict_headings: bool | None
+    distance: Literal["steps", "ground"] | None
+    slope: Sequence[Sequence[float]] | Literal["tobler"] | None
+    jumps: Sequence[Jump] | None
+    max_jumps: int | None
+    walk: bool | None
 
 
 class MovingAgent(TypedDict):
@@ -109,20 +144,24 @@ class _Changes(TypedDict, total=False):
 
 
 class _Conditions(_Changes, total=False):
-    preset: Literal["race-track", "wall-break", "wall-break-day-night"] | None
+    preset: Literal["race-track", "wall-break", "wall-break-day-night", "least-cost-path", "hiking"] | None
     links: Sequence[Link] | None
+    closures: Sequence[Closure] | None
+    locks: Sequence[Lock] | None
     start_heading: Heading | None
     snap: float | None
 
 
-class _Deadline(TypedDict, total=False):
+class _Setting(TypedDict, total=False):
+    heights: Any  # an array, rows of numbers, or a Board that has heights
     timeout_ms: int | None
 
 
 class _Ends(TypedDict, total=False):
     start: Point | Pose | None
     goal: Point | Pose | None
-    goals: Points | None
+    starts: Area | None
+    goals: Area | None
     goal_heading: Heading | None
 
 
@@ -138,7 +177,7 @@ class Query(_Ends, _Conditions, total=False):
     include: Sequence[Extra] | None
 
 
-class SolveKeywords(Query, _Deadline):
+class SolveKeywords(Query, _Setting):
     pass
 
 
@@ -146,17 +185,17 @@ class CompareKeywords(SolveKeywords, total=False):
     algorithms: Sequence[str] | None
 
 
-class MatrixKeywords(_Conditions, _Deadline):
+class MatrixKeywords(_Conditions, _Setting):
     pass
 
 
-class FieldKeywords(_Ends, _Conditions, _Deadline, total=False):
+class FieldKeywords(_Ends, _Conditions, _Setting, total=False):
     max_cost: float | None
     format: Literal["dense", "sparse", "npy"] | None
     include: Sequence[Literal["directions"]] | None
 
 
-class FleetKeywords(_Changes, _Deadline, total=False):
+class FleetKeywords(_Changes, _Setting, total=False):
     improve_ms: int | None
 
 

@@ -23,8 +23,9 @@ from gridroute.cli.values import (
     TERRAIN,
 )
 from gridroute.formats.options import OPTIONS, Option
-from gridroute.schemas import fields, requests
+from gridroute.schemas import fields
 from gridroute.schemas.base import declared_fields
+from gridroute.schemas.rules import RulesSchema
 
 Sections = Mapping[str, list[click.Option]]
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -121,7 +122,7 @@ def flags_of(schema: type[Schema], *but: str) -> list[click.Option]:
     return sorted((flag_of(*each) for each in chosen), key=lambda made: made.type is not POINT)
 
 
-RULES = flags_of(requests.RulesSchema)
+RULES = flags_of(RulesSchema)
 READING = [_reading_flag(name, option) for name, option in OPTIONS.items()]
 
 

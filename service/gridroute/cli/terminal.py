@@ -9,11 +9,10 @@ import numpy as np
 from gridroute.model.cells import EAST, KIND_SYMBOLS, NORTH, OPEN, SOLID, SOUTH, WEST, Array
 from gridroute.model.edits import usable_exits
 from gridroute.model.grid import Grid
-from gridroute.model.links import are_links
 from gridroute.model.questions import Problem
 from gridroute.model.result import Result
 
-MOST_LINES = 100
+MAX_LINES = 100
 _COLOURS = {"*": "cyan", "L": "magenta", "X": "red", "V": "yellow", "S": "green", "G": "green"}
 _STYLED = {ord(symbol): click.style(symbol, fg=colour, bold=True) for symbol, colour in _COLOURS.items()}
 _ARROWS = {NORTH: "^", EAST: ">", SOUTH: "v", WEST: "<"}
@@ -21,13 +20,13 @@ _REASONS = {"goal-blocked": "the goal cannot be entered", "no-route": "no route 
 
 
 def draw_in_text(problem: Problem, result: Result, width: int) -> str:
-    """A board too large for `width` characters, or for MOST_LINES, is shrunk to fit."""
+    """A board too large for `width` characters, or for MAX_LINES, is shrunk to fit."""
     board, problem = problem.board, problem.as_solved(result)
-    scale = math.ceil(max(board.cols / width, board.rows / MOST_LINES))
+    scale = math.ceil(max(board.cols / width, board.rows / MAX_LINES))
     with board.prepared(problem.edits) as grid:
         symbols = _cells(grid, problem) if scale == 1 else _blocks(grid.inside(grid.kinds), scale)
     path, others = result.path_array, problem.avoid
-    taken = np.flatnonzero(are_links(np.diff(path, axis=0), problem.rules))
+    taken = np.flatnonzero(problem.rules.is_leap(*np.diff(path, axis=0).T))
     layers: dict[str, Array | Sequence[Sequence[int]]] = {
         "-": others.points if others else [],
         "o": problem.links.ends,

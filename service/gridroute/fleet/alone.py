@@ -10,9 +10,9 @@ from gridroute.model.fleet import FleetQuestion
 from gridroute.model.limits import setting_name
 from gridroute.model.rules import Rules
 from gridroute.search.core.search import Search
-from gridroute.search.core.trip import Trip
 from gridroute.search.kernels.fleet.hops import UNREACHABLE, count_hops
 from gridroute.search.run import Run
+from gridroute.search.spec import SearchSpec
 
 GREATEST_IN_TABLE = float(np.finfo(np.float32).max)
 
@@ -22,7 +22,7 @@ Paths = list[Array]  # for each agent, its cell at each tick
 class Fleet(NamedTuple):
     """The arrays are by agent, and the last two then by cell."""
 
-    rules: Rules
+    spec: SearchSpec  # with no ends
     starts: Array
     goals: Array
     headings: Array
@@ -31,14 +31,18 @@ class Fleet(NamedTuple):
     hops: Array  # the fewest moves to the goal
     costs: Array  # the least cost to the goal; no columns if that follows from the hops
 
+    @property
+    def rules(self) -> Rules:
+        return self.spec.rules
+
     def only(self, agents: Array) -> "Fleet":
-        return Fleet(self.rules, *(array[agents] for array in self[1:] if isinstance(array, np.ndarray)))
+        return Fleet(self.spec, *(array[agents] for array in self[1:] if isinstance(array, np.ndarray)))
 
 
 def _hops(run: Run, rules: Rules, goals: Array) -> Array:
     hops = run.empty((len(goals), run.cells), np.int32)
     with run.scope():
-        backward, queue = run.ground(rules, is_backward=True), run.empty(run.cells + 1, np.int32)
+        backward, queue = run.graph(rules, is_backward=True), run.empty(run.cells + 1, np.int32)
         for row, goal in zip(hops, goals, strict=True):
             run.budget.check()
             row.fill(UNREACHABLE)
@@ -50,14 +54,16 @@ def _hops(run: Run, rules: Rules, goals: Array) -> Array:
 
 def _fill_costs(run: Run, fleet: Fleet, agent: int) -> None:
     start, goal, heading = (int(array[agent]) for array in (fleet.starts, fleet.goals, fleet.headings))
-    search = Search(run, fleet.rules, Trip((), [goal]).reversed(), is_guided=False)
+    search = Search(fleet.spec._replace(goals=[goal]).reversed(), run)
     search.advance()
     cells, costs, *_ = search.reached()
     fleet.costs[agent] = np.inf
     fleet.costs[agent, cells] = np.minimum(costs, GREATEST_IN_TABLE)
     fleet.lone_costs[agent] = costs[cells == start].min(initial=np.inf)
     if heading != FREE:
-        search = Search(run, fleet.rules, Trip([start], [goal], heading), is_guided=True)
+        search = Search(
+            fleet.spec._replace(seeds=[start], goals=[goal], first_heading=heading, is_guided=True), run
+        )
         search.advance()
         fleet.lone_costs[agent] = search.goal_costs[0]
 
@@ -83,7 +89,16 @@ def survey(question: FleetQuestion, run: Run) -> Fleet:
     lone_hops = hops[np.arange(len(agents)), starts]
     headings = np.array([agent.start_heading for agent in agents])
     with np.errstate(over="ignore"):
-        return Fleet(rules, starts, goals, headings, lone_hops, lone_hops * rules.step_cost, hops, costs)
+        return Fleet(
+            SearchSpec.of(question, run.grid),
+            starts,
+            goals,
+            headings,
+            lone_hops,
+            lone_hops * rules.step_cost,
+            hops,
+            costs,
+        )
 
 
 def add_costs(run: Run, fleet: Fleet) -> None:

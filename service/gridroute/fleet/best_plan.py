@@ -8,13 +8,13 @@ from gridroute.fleet.first_plan import first_nodes, try_once
 from gridroute.fleet.improving import Improver
 from gridroute.fleet.one_by_one import one_by_one
 from gridroute.model.route import Cost
+from gridroute.search.queries.route import PRICE_ROUNDING
 from gridroute.search.run import Run
-from gridroute.search.solving import PRICE_ROUNDING
 
 # A plan that takes this many times the ticks of the lone routes is stuck in traffic.
 CONGESTED = 1.5
 # Improvement stops once it has begun afresh this often in a row, and found nothing better.
-MOST_VAIN_STARTS = 3
+MAX_FAILED_RESTARTS = 3
 
 
 def _ticks(paths: Paths) -> int:
@@ -45,9 +45,9 @@ class BestPlan:
         return is_best
 
     def mind_costs(self) -> None:
-        """The first plan counts moves alone. Try one that keeps straight, and off dear ground.
+        """The first plan counts moves alone. Try one that keeps straight, and off costly ground.
 
-        That makes the agents choose alike, so in a crowd it is often the dearer.
+        That makes the agents choose alike, so in a crowd it is often the costlier.
         """
         run, fleet, minds_turns = self._run, self._fleet, self._fleet.rules.turn_cost > 0
         with run.scope():
@@ -67,12 +67,12 @@ class BestPlan:
 
     def improve(self, nodes: int, may_guide: bool) -> None:
         run, fleet = self._run, self._fleet
-        may_guide &= run.cells <= guides.MOST_TOLLED_CELLS and 2 * fleet.hops.nbytes < run.bytes_left
+        may_guide &= run.cells <= guides.MAX_TOLLED_CELLS and 2 * fleet.hops.nbytes < run.bytes_left
         paths = self._out_of_traffic(nodes) if may_guide and self._is_congested else self.paths
         self._offer(paths, 0, self._enough)
         # A few agents at a time cannot undo a knot in which many must move together. Another start may.
         seed = vain_starts = 0
-        while vain_starts < MOST_VAIN_STARTS and not self.is_proved:
+        while vain_starts < MAX_FAILED_RESTARTS and not self.is_proved:
             seed += 1
             fresh = try_once(run, fleet, nodes, seed) or one_by_one(run, fleet, seed)
             vain_starts = 0 if fresh and self._offer(fresh, seed, self._enough) else vain_starts + 1

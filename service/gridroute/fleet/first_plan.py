@@ -47,8 +47,8 @@ def _new_crowd(run: Run, fleet: Fleet, distances: Array, seed: int, minds_turns:
     by_cell[:] = NOBODY
     last_moves = np.zeros(len(distances) if minds_turns else 0, np.int32)
     choices = run.empty(len(distances), CHOICE)
-    ground, lookahead = run.ground(fleet.rules), np.zeros(1, np.int64)
-    return Crowd(ground, distances, last_moves, standing, claimed, choices, lookahead, rng.seeded(seed))
+    graph, lookahead = run.graph(fleet.rules), np.zeros(1, np.int64)
+    return Crowd(graph, distances, last_moves, standing, claimed, choices, lookahead, rng.seeded(seed))
 
 
 def _paths(tree: Tree, goals: Array) -> Paths:

@@ -4,17 +4,17 @@ import numpy as np
 
 from gridroute.fleet.alone import Fleet
 from gridroute.model.cells import Array
-from gridroute.search.core.search import scale_on
 from gridroute.search.core.storage import empty_buckets
 from gridroute.search.kernels.fleet.hops import UNREACHABLE
 from gridroute.search.kernels.fleet.tolls import GREATEST_TOLL, STEP, Flows, reroute
 from gridroute.search.kernels.moves import offset_of
 from gridroute.search.run import Run
+from gridroute.search.spec import scale_of
 
 # An agent that has arrived stands in the way for the rest of the plan.
 GOAL_TOLL = 2 * STEP
 PASSES = 2
-MOST_TOLLED_CELLS = UNREACHABLE // GREATEST_TOLL
+MAX_TOLLED_CELLS = UNREACHABLE // GREATEST_TOLL
 
 
 def by_cost(run: Run, fleet: Fleet) -> Array | None:
@@ -22,7 +22,7 @@ def by_cost(run: Run, fleet: Fleet) -> Array | None:
 
     None where whole numbers could not show each step as progress, which an agent needs to find its way.
     """
-    step, weights = scale_on(run, fleet.rules).least_step, run.grid.weights
+    step, weights = scale_of(fleet.spec, run.grid, run.shortcuts).least_step, run.grid.weights
     if weights is None or not 0 < STEP * fleet.lone_costs.max() < step * 2**24:
         return None
     guides = run.empty(fleet.hops.shape, np.int32)
@@ -48,12 +48,12 @@ def _empty_floor(run: Run, fleet: Fleet) -> Flows:
     for heading in range(0, 8, 2):
         tolls[:, heading >> 1] = np.roll(prices, -offset_of(heading, grid.width))
     queue, queued = empty_buckets(run, ring, 4 * run.cells, 0.0, 1.0), run.empty(4 * run.cells, np.int32)
-    forward, backward = run.ground(fleet.rules), run.ground(fleet.rules, True)
+    forward, backward = run.graph(fleet.rules), run.graph(fleet.rules, True)
     return Flows(forward, backward, prices, flows, tolls, queue, queued, np.zeros(1, np.int64))
 
 
 def by_traffic(run: Run, fleet: Fleet) -> Array:
-    """See kernels/fleet/tolls.py. The board has at most MOST_TOLLED_CELLS."""
+    """See kernels/fleet/tolls.py. The board has at most MAX_TOLLED_CELLS."""
     guides = run.empty(fleet.hops.shape, np.int32)
     with run.scope():
         traffic, new = _empty_floor(run, fleet), run.empty(run.cells, np.int32)

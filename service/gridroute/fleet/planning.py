@@ -22,8 +22,8 @@ from gridroute.model.route import Cost, plain_number
 from gridroute.model.rules import Rules
 from gridroute.search.describing import BYTES_PER_POINT
 from gridroute.search.kernels.fleet.hops import UNREACHABLE
+from gridroute.search.queries.route import PRICE_ROUNDING, check_start
 from gridroute.search.run import Run
-from gridroute.search.solving import PRICE_ROUNDING, check_start
 
 ALGORITHM = "lacam-lns"
 # Guides for traffic take about this many times as long as the survey, so they are begun only if that is left.

@@ -8,19 +8,20 @@ from gridroute.fleet.alone import Fleet, Paths
 from gridroute.model.cells import FREE
 from gridroute.model.rules import Rules
 from gridroute.search.core import storage
-from gridroute.search.core.modes import START_MODE, automaton
-from gridroute.search.core.search import scale_on, timed
-from gridroute.search.core.timetable import empty_table
-from gridroute.search.core.trip import Trip
-from gridroute.search.kernels.best_first import Parts
+from gridroute.search.core.search import policy_of
 from gridroute.search.kernels.fleet import lns, neighbourhoods, rng
 from gridroute.search.kernels.fleet.lns import Lns
 from gridroute.search.kernels.fleet.neighbourhoods import KINDS, STRATEGY, Floor
+from gridroute.search.kernels.frontier import Parts
 from gridroute.search.kernels.heuristics import Tabled
 from gridroute.search.kernels.label_store import LABEL
-from gridroute.search.kernels.policies import Avoiding, Steering, Stepping
+from gridroute.search.kernels.policies import MAX_DELAYS
 from gridroute.search.kernels.stats import FULL
+from gridroute.search.rules.steering import START_MODE, automaton
+from gridroute.search.rules.time import Time
+from gridroute.search.rules.timetable import Timetable, empty_table
 from gridroute.search.run import LONGEST_SLICE, Run
+from gridroute.search.spec import scale_of
 
 GROUP_SIZES = (2, 4, 8, 16)
 # A round is given up past this many states, so that the clock is looked at often enough.
@@ -33,23 +34,22 @@ TABLE_ROUNDING = 1 + 2.0**-22
 
 def _parts(run: Run, fleet: Fleet, points: int, horizon: int, labels: int) -> Parts:
     """Those of a search with `avoid`, with a seed for each agent."""
-    rules, scale, ground = fleet.rules, scale_on(run, fleet.rules), run.ground(fleet.rules)
+    spec = fleet.spec._replace(goals=fleet.goals[:1], is_guided=True)
+    rules, scale = spec.rules, scale_of(spec, run.grid, run.shortcuts)
     # Moves are four-way, but the tables have all eight headings, since an agent may start with any.
     steering = automaton(Rules(turn_cost=rules.turn_cost, diagonals="always"), FREE, FREE, True, True)
     seeds = np.zeros(len(fleet.starts), LABEL)
     seeds["cell"] = fleet.starts
     seeds["mode"] = np.append(steering.modes["next_mode"][START_MODE], START_MODE)[fleet.headings]
-    seeds["slot"] = steering.slots[seeds["mode"]]
-    moving = Steering(Stepping(ground, rules.step_cost, rules.step_cost), steering.modes, False, False, 0.0)
-    policy = Avoiding(
-        moving, empty_table(run, INTERVALS_PER_POINT * points + SPARE_INTERVALS), rules.wait_cost
-    )
-    store, heap = storage.new_labels(run, policy, steering, scale.least_step, scale.rounding, horizon, labels)
+    table = empty_table(run, INTERVALS_PER_POINT * points + SPARE_INTERVALS)
+    memory = Time.of(spec, run, Timetable(table, horizon, 1, horizon + 1, among_agents=True))
+    store, heap = storage.new_labels(run, steering, scale, labels)
     if scale.rounding > 1:
         heap = heap._replace(rounding=TABLE_ROUNDING)
-    heuristic = timed(Tabled(fleet.hops[0], fleet.costs[0], rules.step_cost), 0, fleet.goals[:1], run, rules)
-    goals = Trip((), [0]).as_goals(scale.rounding)._replace(filter=np.ones(1, np.uint8))
-    return Parts(policy, heuristic, heap, store, seeds, goals, 4 * horizon, steering.modes, ground)
+    heuristic = Tabled(fleet.hops[0], fleet.costs[0], rules.step_cost)
+    goals = spec.as_goals(scale.rounding)._replace(filter=np.ones(1, np.uint8))
+    rest = seeds, goals, 5 * MAX_DELAYS, steering.modes, run.grid.width
+    return Parts(policy_of(spec, run, steering.modes), memory, heuristic, heap, store, *rest)
 
 
 def _empty_paths(run: Run, rows: int, horizon: int) -> neighbourhoods.Paths:
@@ -67,9 +67,13 @@ class Replanner:
         states = min(max(STATES_PER_ROUND, 4 * horizon), MAX_STATES_PER_ROUND)
         labels = 1 << (min(states, 4 * run.cells * horizon) + 4 * horizon).bit_length()
         parts = _parts(run, fleet, int(self._paths.lengths.sum()), horizon, labels)
-        assert isinstance(parts.policy, Avoiding)
         floor = Floor(
-            parts.ground, parts.policy.table, self._paths, fleet.hops, fleet.lone_costs, rng.seeded(seed)
+            parts.policy.graph,
+            parts.memory.table,
+            self._paths,
+            fleet.hops,
+            fleet.lone_costs,
+            rng.seeded(seed),
         )
         # Each strategy begins as if it had gained well, so that all are tried.
         sizes = [(KINDS[0], 1), *((kind, size) for kind in KINDS for size in GROUP_SIZES)]
@@ -100,6 +104,6 @@ class Replanner:
         floor, parts = self.lns.floor, self.lns.parts
         intervals = floor.table.intervals
         table = floor.table._replace(intervals=self._run.resized(intervals, 2 * len(intervals)))
-        parts = parts._replace(policy=parts.policy._replace(table=table))
+        parts = parts._replace(memory=parts.memory._replace(table=table))
         self.lns = self.lns._replace(floor=floor._replace(table=table), parts=parts)
         self.lns.counts[lns.IS_FULL] = False

@@ -11,13 +11,13 @@ from gridroute.model.budget import checkpoint, holding
 from gridroute.model.errors import GridrouteError
 from gridroute.model.limits import Limits, setting_name
 
-MOST_DEPTH = 32
+MAX_DEPTH = 32
 SMALL_BODY_BYTES, PIECE_BYTES = 1 << 16, 1 << 20
 # The parser takes some tens of milliseconds over this many, and as long over a list as over ten numbers.
-MOST_VALUES_AT_ONCE, VALUES_PER_CONTAINER = 1 << 21, 10
+MAX_VALUES_AT_ONCE, VALUES_PER_CONTAINER = 1 << 21, 10
 # A path or a tall board takes at least this much for each list.
 BYTES_PER_LIST = 8
-MOST_FIELDS_PER_OBJECT = 16
+MAX_FIELDS_PER_OBJECT = 16
 
 _ONE_KIND_OF_BRACKET = bytes.maketrans(b"{}", b"[]")
 _STEP_IN_OR_OUT = bytes.maketrans(b"[]", b"\x01\xff")
@@ -28,9 +28,9 @@ def parse_json(data: bytes, limits: Limits, *, is_job: bool = False) -> object:
     data = data.removeprefix(BOM_UTF8)
     parse: Callable[[bytes], object] = orjson.loads
     if len(data) > SMALL_BODY_BYTES:
-        is_long = _count_values(data, limits, is_job) > MOST_VALUES_AT_ONCE
+        is_long = _count_values(data, limits, is_job) > MAX_VALUES_AT_ONCE
         parse = parse_in_pieces if is_long else parse_counted
-    elif data.count(b"[") + data.count(b"{") > MOST_DEPTH:
+    elif data.count(b"[") + data.count(b"{") > MAX_DEPTH:
         _check_depth(_outline(data).translate(None, b","))
     try:
         return parse(data)
@@ -85,7 +85,7 @@ def _check_counts(containers: int, commas: int, size: int, limits: Limits, is_jo
             f"Too many lists and objects: {containers:,}, and the limit for a body of this size is {most:,} "
             f"(it follows {setting_name(queries)} and {setting_name('max_matrix_entries')}).",
         )
-    if commas > limits.max_cells + limits.max_legend_entries + MOST_FIELDS_PER_OBJECT * containers:
+    if commas > limits.max_cells + limits.max_legend_entries + MAX_FIELDS_PER_OBJECT * containers:
         limits.check("max_cells", commas + 1, "values")
 
 
@@ -94,6 +94,6 @@ def _check_depth(brackets: bytes) -> None:
     for first in range(0, len(steps), SMALL_BODY_BYTES):
         checkpoint()
         depths = steps[first : first + SMALL_BODY_BYTES].cumsum() + depth
-        if depths.max() > MOST_DEPTH:
-            raise GridrouteError("malformed-json", f"The JSON is nested more than {MOST_DEPTH} levels deep.")
+        if depths.max() > MAX_DEPTH:
+            raise GridrouteError("malformed-json", f"The JSON is nested more than {MAX_DEPTH} levels deep.")
         depth = depths[-1]

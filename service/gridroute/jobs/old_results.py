@@ -14,10 +14,13 @@ from gridroute.store.encoding import unpack, unpack_in_blocks
 
 # Format 1 kept a batch's whole reply. Every entry began with `status` or `error`, and no object in one did.
 _LINE_BREAKS = {rb'^\{"results":\[': b"", rb',(\{"(status|error)":)': rb"\n\1"}
-# These match only a reply from before there were links. Its request is gone, so its heading is unknown.
+# The first two match only a reply from before there were links. Its request is gone, so its heading is
+# unknown. The others match one from before there were jumps.
 _NEW_FIELDS = {
     rb'\],"algorithm":': b'],"links_used":0,"end_heading":null,"algorithm":',
     rb'("waits":[^,}]*)\}': rb'\1,"links":0}',
+    rb'("links_used":\d+),"end_heading"': rb'\1,"jumps_used":0,"end_heading"',
+    rb'("links":[^,}]*)\}': rb'\1,"jumps":0}',
 }
 _HELD_BACK = 64  # more than any match, which may straddle two blocks
 

@@ -9,15 +9,17 @@ import numpy as np
 from gridroute.model.cells import Array, Point
 from gridroute.model.editing import edited_grid, edited_terrain, patch_of
 from gridroute.model.edits import Edit, split_edits, split_small
+from gridroute.model.errors import GridrouteError
 from gridroute.model.footprint import Footprint, fit_agent, refit, windows_to_refit
 from gridroute.model.grid import Grid
 from gridroute.model.kept import KeptGrids, Variant
 from gridroute.model.placement import Placement
+from gridroute.model.slope import Heights
 from gridroute.model.terrain import Terrain
 
 # Rectangles that cover no more than this, such as a few pallets, are patched in for each request of an agent
 # with a body. For larger ones it is worth fitting the agent to the whole board once more, and keeping that.
-MOST_PATCHED_CELLS = 1 << 14
+MAX_PATCHED_CELLS = 1 << 14
 
 
 class Board:
@@ -46,6 +48,7 @@ class Board:
         self.start_marks, self.goal_marks = tuple(start_marks), tuple(goal_marks)
         self.placement, self.terrain = placement, terrain
         self.crs, self.max_breaks = crs, max_breaks
+        self.heights: Heights | None = None
         self._kept = KeptGrids(self.grid)
 
     @property
@@ -107,6 +110,16 @@ class Board:
         board.max_breaks = max_breaks
         return board
 
+    def with_heights(self, heights: "Array | Board") -> "Board":
+        """The same cells, which the two share, with an array of heights or those of another board."""
+        shape = (heights.rows, heights.cols) if isinstance(heights, Board) else heights.shape
+        if shape != (self.rows, self.cols):
+            detail = "The heights are {} x {}, and the board is {} x {}.".format(*shape, self.rows, self.cols)
+            raise GridrouteError.at("/heights", "invalid-request", detail)
+        board = copy.copy(self)
+        board.heights = heights.heights if isinstance(heights, Board) else Heights(heights)
+        return board
+
     def _variant(self, areas: tuple[Edit, ...], footprint: Footprint | None = None) -> Grid:
         return self._kept.get(Variant(areas, footprint), self._make) if areas or footprint else self.grid
 
@@ -121,7 +134,7 @@ class Board:
     @contextmanager
     def _edited(self, edits: Sequence[Edit], footprint: Footprint | None) -> Iterator[Grid]:
         areas, changes = split_edits(edits)
-        areas, small = split_small(areas, MOST_PATCHED_CELLS if footprint else 0)
+        areas, small = split_small(areas, MAX_PATCHED_CELLS if footprint else 0)
         try:
             if not (small or changes):
                 yield self._variant(areas, footprint)

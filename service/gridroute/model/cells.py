@@ -15,8 +15,8 @@ KIND_SYMBOLS = np.frombuffer(b".#@", np.uint8)
 # A heading is an index here: clockwise in steps of 45 degrees, so the odd ones are diagonal.
 HEADINGS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 NORTH, EAST, SOUTH, WEST = 0, 2, 4, 6
-# An action is what a route does in one tick: a move with a heading, or one of these. No rule allows a JUMP.
-WAIT, LINK, JUMP = 8, 9, 10
+# An action is what a route does in one tick: a move with a heading, or one of these.
+WAIT, LINK, JUMP, NO_ACTION = 8, 9, 10, 11
 FREE = 8  # a heading that is not fixed
 ROW_STEP = np.array([-1, -1, 0, 1, 1, 1, 0, -1, 0])
 COL_STEP = np.array([0, 1, 1, 1, 0, -1, -1, -1, 0])

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from gridroute.model.budget import checkpoint, reserve
-from gridroute.model.cells import JUMP, LINK, WAIT, Array
+from gridroute.model.cells import LINK, NO_ACTION, WAIT, Array
 from gridroute.model.grid import Grid
 from gridroute.model.snapping import Move
 
-_SYMBOLS = np.frombuffer(b"01234567.LL", np.uint8)  # by action
+_SYMBOLS = np.frombuffer(b"01234567.L", np.uint8)  # by action
 
 
 @dataclass(eq=False)
@@ -43,12 +43,12 @@ class CostField:
         return self._spread_out(self.cell_costs, missing)
 
     def directions(self) -> Array:
-        """In the board's shape, as ASCII: 0 to 7 for a heading, L for a link, and a full stop for none."""
+        """In the board's shape, as ASCII: 0 to 7 for a heading, L for a shortcut, a full stop for none."""
         assert self.parents is not None
         reserve(40 * len(self.cells))
         steps = np.column_stack([self.cells, np.where(self.parents < 0, self.cells, self.parents)])
         actions = self.grid.actions_between(steps.ravel())[::2]
-        is_link = (actions == JUMP) | ((actions < WAIT) & (actions % 2 == 1) & (not self.has_diagonals))
+        is_link = (actions == NO_ACTION) | ((actions < WAIT) & (actions % 2 == 1) & (not self.has_diagonals))
         return self._spread_out(_SYMBOLS[np.where(is_link, LINK, actions)], _SYMBOLS[WAIT])
 
     @cached_property

@@ -7,7 +7,7 @@ from gridroute.model.cells import HEADINGS, Point
 
 # Exits are a byte, with bit h set if a move may leave the cell by heading h.
 ALL_EXITS = 0xFF
-MOST_AREAS_COMPARED = 32
+MAX_AREAS_COMPARED = 32
 
 
 def usable_exits(has_diagonals: bool) -> int:
@@ -102,4 +102,4 @@ def split_small(areas: tuple[Edit, ...], most_cells: int) -> tuple[tuple[Edit, .
 
 
 def _may_cover(areas: Sequence[Rect | str], cell: Point) -> bool:
-    return len(areas) > MOST_AREAS_COMPARED or any(isinstance(x, str) or x.covers(cell) for x in areas)
+    return len(areas) > MAX_AREAS_COMPARED or any(isinstance(x, str) or x.covers(cell) for x in areas)

@@ -6,16 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridroute.model.areas import check_on_board
 from gridroute.model.budget import checkpoint
 from gridroute.model.cells import FREE, Array, Point
+from gridroute.model.declaring import Trait, declarations, not_a_rule
 from gridroute.model.errors import GridrouteError
 from gridroute.model.grid import Grid
 from gridroute.model.legality import Violation
-from gridroute.model.questions import Problem, Question, check_on_board
+from gridroute.model.questions import Problem, Question
 from gridroute.model.route import Cost, IllegalRouteError, Route, total
+from gridroute.model.rules import Rules
 from gridroute.model.traffic import Traffic
 
-FLEET_RULES = ("step_cost", "turn_cost", "wait_cost")
+FLEET_RULES = [name for name, each in declarations(Rules).items() if Trait.FOR_FLEETS in each.traits]
 DEFAULT_IMPROVE_MS = 1000
 POINTS_PER_CHECK = 1 << 17
 
@@ -38,11 +41,11 @@ class FleetQuestion(Question):
     """Paths for all the agents at once, on which no two collide."""
 
     agents: tuple[Agent, ...]
-    improve_ms: int = DEFAULT_IMPROVE_MS
+    improve_ms: int = not_a_rule(DEFAULT_IMPROVE_MS)
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_fleet_rules(sorted(self.rules.in_use))
+        self.require(Trait.FOR_FLEETS, "A fleet", "/rules")
         if not self.agents:
             raise GridrouteError.at("/agents", "invalid-request", "Give at least one agent.")
         for end in ("start", "goal"):

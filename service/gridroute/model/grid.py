@@ -9,10 +9,10 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from gridroute.model.budget import checkpoint, reserve
-from gridroute.model.cells import COL_STEP, JUMP, OPEN, ROW_STEP, SOLID, WAIT, WALL, Array, Point
+from gridroute.model.cells import COL_STEP, NO_ACTION, OPEN, ROW_STEP, SOLID, WAIT, WALL, Array, Point
 from gridroute.model.edits import ALL_EXITS
 
-MOST_SPARES = 4
+MAX_SPARES = 4
 CELLS_PER_CHECK = 1 << 21
 _spares_lock = Lock()
 
@@ -77,13 +77,13 @@ class Derived(Protocol):
 @lru_cache(maxsize=64)
 def _action_tables(width: int) -> tuple[list[int], Array, Array]:
     """Each heading's offset; the action for each offset from -width - 2 up; and each diagonal's columns."""
-    actions = np.full(2 * width + 5, JUMP, np.uint8)
+    actions = np.full(2 * width + 5, NO_ACTION, np.uint8)
     offsets = ROW_STEP * width + COL_STEP
     actions[offsets + width + 2] = np.arange(WAIT + 1)
-    return offsets.tolist(), actions, np.append(COL_STEP * abs(ROW_STEP), [0, 0])
+    return offsets.tolist(), actions, np.append(COL_STEP * abs(ROW_STEP), [0, 0, 0])
 
 
-def _bordered(inside: Array, dtype: type, border: int) -> Array:
+def bordered(inside: Array, dtype: type, border: float) -> Array:
     rows, cols = inside.shape
     whole: Array = np.empty((rows + 2, cols + 2), dtype)
     whole[:: rows + 1] = border
@@ -136,11 +136,11 @@ class Grid:
                     weights = weights * ~closed + closed
                 elif np.count_nonzero(closed):
                     weights = np.where(closed, 1, weights)
-                flat_weights = _bordered(weights, weight_range.dtype, 1)
+                flat_weights = bordered(weights, weight_range.dtype, 1)
         flat_exits = (
-            None if exits is None or exits.min() == ALL_EXITS else _bordered(exits, np.uint8, ALL_EXITS)
+            None if exits is None or exits.min() == ALL_EXITS else bordered(exits, np.uint8, ALL_EXITS)
         )
-        return cls(rows, cols, _bordered(kinds, np.uint8, SOLID), flat_weights, weight_range, flat_exits)
+        return cls(rows, cols, bordered(kinds, np.uint8, SOLID), flat_weights, weight_range, flat_exits)
 
     def index(self, point: Point) -> int:
         return (point[0] + 1) * self.width + point[1] + 1
@@ -169,7 +169,7 @@ class Grid:
         """The action that leads from each cell to the next."""
         differences = cells[1:] - cells[:-1]
         differences += self.width + 2
-        return self._actions.take(differences, mode="clip")  # both ends of the table are a JUMP
+        return self._actions.take(differences, mode="clip")  # both ends of the table are NO_ACTION
 
     def inside(self, flat: Array) -> Array:
         """The rows x cols view of an array that is laid out like `kinds`."""
@@ -218,7 +218,7 @@ class Grid:
             weights = 1 if self.weights is None else self.weights[patch.cells]
             spare._write(patch.cells, self.kinds[patch.cells], weights, exits)
             with _spares_lock:
-                self._spares = [*self._spares, spare][-MOST_SPARES:]
+                self._spares = [*self._spares, spare][-MAX_SPARES:]
 
     def _write(self, cells: Array, kinds: Array, weights: Array | int, exits: Array | int) -> None:
         self.kinds[cells], self._walls = kinds, None

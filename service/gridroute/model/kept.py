@@ -8,8 +8,8 @@ from gridroute.model.footprint import Footprint
 from gridroute.model.grid import Grid
 from gridroute.model.limits import MIB
 
-MOST_KEPT_GRIDS = 16
-MOST_KEPT_BYTES = 256 * MIB
+MAX_KEPT_GRIDS = 16
+MAX_KEPT_BYTES = 256 * MIB
 BYTES_PER_EDIT = 500
 
 
@@ -48,12 +48,12 @@ class KeptGrids:
 
     def trim(self) -> None:
         """Let go of what was used longest ago, until the rest is within the bound."""
-        while len(self._grids) > (MOST_KEPT_GRIDS if (fits := self.nbytes <= MOST_KEPT_BYTES) else 1):
+        while len(self._grids) > (MAX_KEPT_GRIDS if (fits := self.nbytes <= MAX_KEPT_BYTES) else 1):
             self._grids = dict(list(self._grids.items())[1:])
         if fits:
             return
         for grid in (self._base, *self._grids.values()):
             grid.forget()
-            if self.nbytes <= MOST_KEPT_BYTES:
+            if self.nbytes <= MAX_KEPT_BYTES:
                 return
         self._grids = {}

@@ -7,7 +7,7 @@ import numpy as np
 from gridroute.model.budget import checkpoint
 from gridroute.model.cells import Array, Point
 from gridroute.model.grid import Grid
-from gridroute.model.links import LinkTable
+from gridroute.model.shortcuts import Shortcuts
 
 POINTS_PER_CHECK = 1 << 15
 
@@ -23,10 +23,10 @@ def points_on_board(path: Sequence[Point], grid: Grid) -> Array:
     return points[: is_off.argmax()] if is_off.any() else points
 
 
-def ticks_between(corners: Array, grid: Grid, links: LinkTable) -> Array:
-    """How many ticks lead from each corner to the next: a straight run, or else one for a link or a wait."""
+def ticks_between(corners: Array, grid: Grid, shortcuts: Shortcuts) -> Array:
+    """How many ticks lead from each corner to the next: a straight run, or one for a shortcut or a wait."""
     cells, (rows, cols) = grid.indexes(corners), np.abs(np.diff(corners, axis=0)).T
-    is_run = ((rows == 0) | (cols == 0) | (rows == cols)) & (links.find(cells[:-1], cells[1:]) < 0)
+    is_run = ((rows == 0) | (cols == 0) | (rows == cols)) & (shortcuts.between(cells, grid)[0] == 0)
     return np.where(is_run, np.maximum(np.maximum(rows, cols), 1), 1)
 
 

@@ -3,20 +3,35 @@
 import math
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from dataclasses import MISSING, dataclass, field, fields, replace
-from functools import cache
-from typing import Any
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from gridroute.model import traffic
+from gridroute.model.areas import Area, are_among, check_on_board, check_terrain
 from gridroute.model.board import Board
-from gridroute.model.cells import FREE, Point
+from gridroute.model.cells import FREE, OPEN, Array, Point
+from gridroute.model.closures import Closures, closed_cells
+from gridroute.model.declaring import (
+    PLAIN,
+    Trait,
+    changed_in,
+    check_exclusions,
+    declarations,
+    not_a_rule,
+    rule,
+)
 from gridroute.model.edits import Edit, Rect
-from gridroute.model.errors import GridrouteError, did_you_mean, quoted
+from gridroute.model.errors import GridrouteError
 from gridroute.model.footprint import footprint_of
 from gridroute.model.grid import Grid
-from gridroute.model.links import Links
+from gridroute.model.locks import Locks, locked_doors, missing_key
 from gridroute.model.placement import HOW_TO_PLACE
 from gridroute.model.result import Result
 from gridroute.model.rules import Rules
+from gridroute.model.shortcuts import NO_SHORTCUTS, Links, Shortcuts
 from gridroute.model.snapping import Move
 from gridroute.model.traffic import Traffic
 
@@ -24,38 +39,38 @@ FIELD_FORMATS = ("dense", "sparse", "npy")
 PATH_FORMATS = ("cells", "corners", "none")
 EXTRAS = ("actions", "explored", "breakdown", "legs", "poses", "smooth")
 VIA_ORDERS = ("given", "best")
-MOST_ORDERED = 15  # waypoints; the work doubles with each one more
-_NO_LINKS = Links()
+MAX_ORDERED = 15  # waypoints; the work doubles with each one more
+_BODIES = ("agent_size", "agent_radius")
 
 
-def _not_a_rule(default: object) -> Any:
-    """A field that no solver need declare, since it is dealt with before the search or after it."""
-    return field(default=default, metadata={"is_rule": False})
+class Checks(NamedTuple):
+    """What follows from the declarations of the rules in use."""
+
+    on_the_way: tuple[Any, ...]
+    at_the_end: tuple[Any, ...]
+    lacking: dict[Trait, list[str]]  # the rules that do not have each
 
 
-@cache
-def _rule_defaults(question: Any) -> tuple[tuple[str, object], ...]:
-    optional = (each for each in fields(question) if each.default is not MISSING)
-    return tuple((each.name, each.default) for each in optional if each.metadata.get("is_rule", True))
-
-
-def check_on_board(board: Board, points: Iterable[Point], pointer: str) -> None:
-    """`pointer` may hold `{}`, for the position of the point at fault."""
-    rows, cols = board.rows, board.cols
-    for position, (row, col) in enumerate(points):
-        if not (0 <= row < rows and 0 <= col < cols):
-            shown = [row, col] if max(abs(row), abs(col)) < 10**20 else "The point"
-            detail = f"{shown} is off the board, whose cells run from [0, 0] to {[rows - 1, cols - 1]}."
-            if 0 <= col < rows and 0 <= row < cols:
-                detail += f" A point is [row, col]: swapping the two gives {[col, row]}, which fits."
-            raise GridrouteError.at(pointer.format(position), "out-of-bounds", detail)
+@lru_cache(maxsize=1024)
+def _checks_of(question: Any, rules: Any, in_use: frozenset[str]) -> Checks:
+    check_exclusions(declarations(question), in_use, "")
+    used = {
+        name: each
+        for name, each in {**declarations(rules), **declarations(question)}.items()
+        if name in in_use
+    }
+    return Checks(
+        tuple(dict.fromkeys(each.check for each in used.values() if each.check)),
+        tuple(dict.fromkeys(each.end_check for each in used.values() if each.end_check)),
+        {trait: [name for name, each in used.items() if trait not in each.traits] for trait in Trait},
+    )
 
 
 def check_edits(board: Board, edits: Iterable[Edit]) -> None:
     position = 0  # in the request's `edits`, which does not hold those of terrain
     for where, _ in edits:
         if isinstance(where, str):
-            _check_terrain(board, where)
+            check_terrain(board, where, "/terrain/" + where.replace("~", "~0").replace("/", "~1"))
             continue
         if isinstance(where, Rect):
             check_on_board(board, where, f"/edits/{position}/rect/{{}}")
@@ -64,32 +79,81 @@ def check_edits(board: Board, edits: Iterable[Edit]) -> None:
         position += 1
 
 
-def _check_terrain(board: Board, name: str) -> None:
-    names = board.terrain.counts if board.terrain else {}
-    if name not in names:
-        has = f"It has: {', '.join(map(repr, names))}." if names else "It has none: name them in its legend."
-        detail = f"No cell of the board has the terrain {quoted(name)}.{did_you_mean(name, names)} {has}"
-        pointer = "/terrain/" + name.replace("~", "~0").replace("/", "~1")
-        raise GridrouteError.at(pointer, "invalid-request", detail)
-
-
 @dataclass(frozen=True, kw_only=True)
 class Question:
     """What all questions share."""
 
     board: Board
     rules: Rules
-    edits: tuple[Edit, ...] = _not_a_rule(())
-    links: Links = _NO_LINKS
-    start_heading: int = FREE
-    snapped: tuple[Move, ...] | None = _not_a_rule(None)  # for the reply: the points here have been moved
+    edits: tuple[Edit, ...] = not_a_rule(())
+    links: Links = rule(Links(), check=None, traits=PLAIN)
+    start_heading: int = rule(FREE, check=None, traits=PLAIN)
+    avoid: Traffic | None = rule(
+        None,
+        check=traffic.collisions,
+        end_check=traffic.early_end,
+        excludes=(*_BODIES, "max_breaks", "diagonals", "jumps", "closures", "nearest"),
+    )
+    closures: Closures | None = rule(None, check=closed_cells, excludes=(*_BODIES, "cycle"))
+    locks: Locks | None = rule(None, check=locked_doors, end_check=missing_key, excludes=_BODIES)
+    snapped: tuple[Move, ...] | None = not_a_rule(None)  # for the reply: the points here have been moved
+    # The names of all that a solver must have declared. A new field is among them once it is set.
+    in_use: frozenset[str] = field(init=False, compare=False)
+    checks: Checks = field(init=False, compare=False)
 
     def __post_init__(self) -> None:
         self._check_heading("start_heading")
+        object.__setattr__(self, "in_use", self.rules.in_use.union(changed_in(self)))
+        kinds: tuple[type, type] = type(self), type(self.rules)
+        object.__setattr__(self, "checks", _checks_of(*kinds, self.in_use))
         if self.links:
             self._check_links()
         if self.edits:
             check_edits(self.board, self.edits)
+        if self.rules.slope and self.board.heights is None:
+            detail = 'slope needs heights. Give them, or read the board with the cell_values "heights".'
+            raise GridrouteError.at("/rules/slope", "invalid-request", detail)
+
+    def has(self, trait: Trait) -> bool:
+        """Whether every rule in use does."""
+        return not self.checks.lacking[trait]
+
+    def require(self, trait: Trait, what: str, pointer: str, why: str = "") -> None:
+        """Refuse `what`, unless every rule in use has the trait that it relies on."""
+        if names := self.checks.lacking[trait]:
+            raise GridrouteError.at(
+                pointer, "unsupported", f"{what} does not combine with {', '.join(names)}{why}."
+            )
+
+    @property
+    def ends(self) -> tuple[Area, Area]:
+        """Where its routes may begin and end, if they all share that."""
+        return (), ()
+
+    @property
+    def may_wait(self) -> bool:
+        return bool(self.rules.cycle or self.avoid or self.closures)
+
+    def shortcuts(self, grid: Grid) -> Shortcuts:
+        if not (self.links or self.rules.jumps):
+            return NO_SHORTCUTS
+        return Shortcuts.of(self.links, self.rules.jumps, grid, self.rules.step_cost)
+
+    def can_start(self, cells: Array, grid: Grid) -> Array:
+        """For each cell, whether the agent can stand there at tick 0."""
+        is_free: Array = grid.kinds[cells] == OPEN
+        if self.closures is not None:
+            is_free &= ~are_among(cells, self.closures.closed_at(0))
+        if self.avoid is not None:
+            is_free &= ~np.isin(cells, self.avoid.cells[self.avoid.ticks == 0])
+        return is_free
+
+    def check_heights(self, grid: Grid) -> None:
+        """`grid` is the board, prepared."""
+        if self.rules.slope and (heights := self.board.heights):
+            for cell in heights.missing[self.rules.can_enter(grid.kinds[heights.missing])][:1]:
+                detail = f"{list(grid.point(cell))} has no height. Give it one, or make it solid."
+                raise GridrouteError.at("/heights", "invalid-request", detail)
 
     def prepared(self) -> AbstractContextManager[Grid]:
         """The board after the edits, as the agent meets it. Valid until the block ends."""
@@ -122,69 +186,51 @@ class Question:
             )
             raise GridrouteError.at(f"/links/{too_near.argmax()}", "invalid-request", detail)
 
-    def rules_in_use(self) -> frozenset[str]:
-        """The names of all that a solver must have declared. A new field is among them once it is set."""
-        kind: type = type(self)
-        used = [name for name, default in _rule_defaults(kind) if getattr(self, name) != default]
-        return self.rules.in_use.union(used)
-
 
 @dataclass(frozen=True, kw_only=True)
 class Problem(Question):
     """The cheapest route from a start to any of the goals."""
 
-    start: Point
-    goals: tuple[Point, ...]
-    via: tuple[Point, ...] = ()
-    via_order: str = _not_a_rule("given")  # the best order is found first, and then searched as if given
-    goal_heading: int = FREE
-    avoid: Traffic | None = None
-    nearest: bool = False  # whether to end near a goal that cannot be reached
-    algorithm: str = _not_a_rule("auto")
-    path_format: str = _not_a_rule("cells")
-    include: frozenset[str] = _not_a_rule(frozenset())
+    start: Point  # with `starts`, the first of them
+    goals: Area
+    starts: Area = rule((), check=None, traits=PLAIN)
+    via: tuple[Point, ...] = rule((), check=None, traits=PLAIN, excludes=("nearest",))
+    via_order: str = not_a_rule("given")  # the best order is found first, and then searched as if given
+    goal_heading: int = rule(FREE, check=None, traits=PLAIN)
+    nearest: bool = rule(False, check=None, traits=PLAIN)  # whether to end near a goal that is out of reach
+    algorithm: str = not_a_rule("auto")
+    path_format: str = not_a_rule("cells")
+    include: frozenset[str] = not_a_rule(frozenset())
     # For poses. Where the rules heed them, they are in the headings too.
-    start_yaw: float | None = _not_a_rule(None)
-    goal_yaw: float | None = _not_a_rule(None)
-    snap: float = _not_a_rule(0.0)  # how far `moved_goal` may go, should no route end where it is now
+    start_yaw: float | None = not_a_rule(None)
+    goal_yaw: float | None = not_a_rule(None)
+    snap: float = not_a_rule(0.0)  # how far `moved_goal` may go, should no route end where it is now
 
     def __post_init__(self) -> None:
         self._check_heading("goal_heading")
         super().__post_init__()
-        check_on_board(self.board, [self.start], "/start")
-        if not self.goals:
-            raise GridrouteError.at("/goals", "invalid-request", "Give at least one goal.")
+        check_on_board(self.board, self.ends[0], "/starts/{}" if self.starts else "/start")
         check_on_board(self.board, self.goals, "/goal" if len(self.goals) == 1 else "/goals/{}")
-        if self.via:
-            self._check_waypoints()
+        check_on_board(self.board, self.via, "/via/{}")
+        if self.via_order == "best":
+            self._check_tour()
         if self.include:
             self._check_extras()
         if self.avoid is not None:
             self._check_traffic(self.avoid)
 
-    def _check_traffic(self, traffic: Traffic) -> None:
-        rules = self.rules
-        for is_given, what in (
-            (rules.max_breaks, "max_breaks"),
-            (rules.diagonals != "never", "diagonals"),
-            (rules.has_body, "an agent_size above 1 or an agent_radius"),
-            (self.nearest, "if_unreachable nearest"),
-            (self.via_order == "best", "via_order best"),
-            ("smooth" in self.include, "smooth"),
-        ):
-            if is_given:
-                raise GridrouteError.at("/avoid", "unsupported", f"avoid does not combine with {what}.")
-        if len(traffic.points) < traffic.count:
-            mover, _ = traffic.position(len(traffic.points))
-            check_on_board(self.board, traffic.movers[mover].path, f"/avoid/{mover}/path/{{}}")
-        if len(leaps := traffic.leaps):
-            links = self.links.whole_table(self.board.grid, rules.step_cost)
-            for entry in leaps[links.find(traffic.came_from[leaps], traffic.cells[leaps]) < 0][:1]:
+    def _check_traffic(self, others: Traffic) -> None:
+        if len(others.points) < others.count:
+            mover, _ = others.position(len(others.points))
+            check_on_board(self.board, others.movers[mover].path, f"/avoid/{mover}/path/{{}}")
+        if len(leaps := others.leaps):
+            links = self.links.whole_table(self.board.grid, self.rules.step_cost)
+            for entry in leaps[links.find(others.came_from[leaps], others.cells[leaps]) < 0][:1]:
                 detail = (
-                    f"{traffic.points[entry].tolist()} is not next to the point before it, and no link leads "
+                    f"{others.points[entry].tolist()} is not next to the point before it, and no link leads "
                     "there. A path to avoid has a point for every tick, as with path_format cells."
                 )
-                pointer = "/avoid/{}/path/{}".format(*traffic.position(entry))
+                pointer = "/avoid/{}/path/{}".format(*others.position(entry))
                 raise GridrouteError.at(pointer, "invalid-request", detail)
 
     def _check_extras(self) -> None:
@@ -193,31 +239,24 @@ class Problem(Question):
             raise GridrouteError.at("/include", "invalid-request", detail)
         if self.board.placement and self.include & {"poses", "smooth"}:
             self.board.placement.check()  # a stored board may be older than the bounds
-        if "smooth" in self.include and (self.rules.limits_steering or self.rules.max_breaks):
-            detail = (
-                "smooth does not combine with min_straight, max_straight, max_turn_angle, strict_headings "
-                "or max_breaks: a line at any angle would not keep them."
+        if "smooth" in self.include:
+            self.require(
+                Trait.SMOOTHABLE, "smooth", "/include", ": a line at any angle would not keep to that"
             )
-            raise GridrouteError.at("/include", "unsupported", detail)
 
-    def _check_waypoints(self) -> None:
-        check_on_board(self.board, self.via, "/via/{}")
-        if self.via_order == "best" and len(self.via) > MOST_ORDERED:
+    def _check_tour(self) -> None:
+        if len(self.via) > MAX_ORDERED:
             detail = (
-                f"via_order best is exact for up to {MOST_ORDERED} waypoints, not {len(self.via):,}. "
+                f"via_order best is exact for up to {MAX_ORDERED} waypoints, not {len(self.via):,}. "
                 "For more, give a matrix of their costs to a vehicle-routing solver."
             )
             raise GridrouteError.at("/via", "too-large", detail)
-        if self.via_order == "best" and (self.rules.max_breaks or self.rules.limits_runs):
-            detail = "via_order best does not combine with max_breaks, min_straight or max_straight."
-            raise GridrouteError.at("/via_order", "unsupported", detail)
-        if self.nearest:
-            detail = "via does not combine with if_unreachable nearest. It works with report."
-            raise GridrouteError.at("/via", "unsupported", detail)
+        if self.via:
+            self.require(Trait.LEGS_INDEPENDENT, "via_order best", "/via_order")
 
-    def rules_in_use(self) -> frozenset[str]:
-        used = super().rules_in_use()
-        return used | {"goals"} if len(self.goals) > 1 else used
+    @property
+    def ends(self) -> tuple[Area, Area]:
+        return self.starts or (self.start,), self.goals
 
     @property
     def moved_goal(self) -> Point | None:
@@ -234,10 +273,6 @@ class Problem(Question):
         if self.moved_goal is None or result.status != "solved" or result.end is None:
             return self
         return self.snapped_to((result.end[0], result.end[1]))
-
-    @property
-    def may_wait(self) -> bool:
-        return self.rules.cycle is not None or self.avoid is not None
 
     @property
     def to_goal(self) -> tuple[int, int]:
@@ -261,14 +296,15 @@ class MatrixQuestion(Question):
 
 @dataclass(frozen=True, kw_only=True)
 class FieldQuestion(Question):
-    """The cost from a start to every cell, or else from every cell to any of the goals."""
+    """The cost from a start or starts to every cell, or else from every cell to any of the goals."""
 
     start: Point | None
-    goals: tuple[Point, ...] = ()
-    goal_heading: int = FREE
-    directions: bool = False
-    format: str = _not_a_rule("dense")
-    max_cost: float = _not_a_rule(math.inf)
+    starts: Area = rule((), check=None, traits=PLAIN)
+    goals: Area = not_a_rule(())
+    goal_heading: int = rule(FREE, check=None, traits=PLAIN)
+    directions: bool = rule(False, check=None, traits=PLAIN)
+    format: str = not_a_rule("dense")
+    max_cost: float = not_a_rule(math.inf)
 
     def __post_init__(self) -> None:
         self._check_heading("goal_heading")
@@ -277,14 +313,17 @@ class FieldQuestion(Question):
             raise GridrouteError.at("/start", "invalid-request", "A field has a start or goals, not both.")
         if self.start is not None and self.goal_heading != FREE:
             raise GridrouteError.at("/goal_heading", "invalid-request", "goal_heading needs a goal or goals.")
-        check_on_board(self.board, [self.start] if self.start else [], "/start")
+        check_on_board(self.board, self.ends[0], "/starts/{}" if self.starts else "/start")
         check_on_board(self.board, self.goals, "/goal" if len(self.goals) == 1 else "/goals/{}")
+        if self.goals:
+            self.require(Trait.REVERSIBLE, "A field toward a goal", "/goal", ". One from a start does")
         if self.directions and self.format == "npy":
             detail = "An npy file holds the costs alone. For directions, use the format dense or sparse."
             raise GridrouteError.at("/include", "unsupported", detail)
-        if self.directions and (self.rules.turn_cost or self.rules.limits_steering or self.rules.max_breaks):
-            detail = (
-                "directions do not combine with turn costs, limits on steering, or breaks: the best step "
-                "from a cell then depends on how it was reached, so following them would not be cheapest."
-            )
-            raise GridrouteError.at("/include", "unsupported", detail)
+        if self.directions:
+            why = ": the best step from a cell then depends on how it was reached"
+            self.require(Trait.HISTORY_FREE, "directions", "/include", why)
+
+    @property
+    def ends(self) -> tuple[Area, Area]:
+        return self.starts or ((self.start,) if self.start else ()), self.goals

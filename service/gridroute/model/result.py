@@ -11,7 +11,7 @@ from gridroute.model.cells import Array
 
 NO_POINTS = np.empty((0, 2), np.int64)
 _OPTIONAL = (
-    *("reason", "breakdown", "explored_truncated", "blocked_via", "visit_order", "legs"),
+    *("reason", "keys", "breakdown", "explored_truncated", "blocked_via", "visit_order", "legs"),
     *("snapped", "poses", "length", "smooth"),
 )
 
@@ -54,6 +54,8 @@ class Result:
     explored_array: Array | None = field(default=None, repr=False)
     explored_truncated: bool | None = None
     links_used: int = 0
+    jumps_used: int = 0
+    keys: list[int] | None = None
     end_heading: str | None = None
     blocked_via: list[int] | None = None
     visit_order: list[int] | None = None
@@ -95,6 +97,7 @@ def reply_of(result: Result) -> dict[str, Any]:
         "breaks": result.breaks,
         "broken_walls": result.broken_walls,
         "links_used": result.links_used,
+        "jumps_used": result.jumps_used,
         "end_heading": result.end_heading,
         "algorithm": result.algorithm,
         "optimal": result.optimal,

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from gridroute.model.budget import checkpoint
-from gridroute.model.cells import FREE, HEADINGS, LINK, QUARTER_TURNS, WAIT, Array
+from gridroute.model.cells import FREE, HEADINGS, JUMP, LINK, QUARTER_TURNS, WAIT, Array
 from gridroute.model.errors import GridrouteError
 from gridroute.model.grid import Grid, WeightRange
-from gridroute.model.legality import Violation, faulty_end, faulty_step, visits
-from gridroute.model.links import LinkTable
-from gridroute.model.questions import Problem
+from gridroute.model.legality import Violation, Walk, faulty_end, faulty_step, visits
+from gridroute.model.questions import Problem, Question
 from gridroute.model.rules import ALWAYS_DAY, Rules
+from gridroute.model.shortcuts import Shortcuts
+from gridroute.model.slope import MAX_TOBLER_COST, factors_along
 
 # An exact int while every charge in it is whole, and a float otherwise.
 Cost = int | float
@@ -22,8 +23,8 @@ GREATEST_EXACT_COST = 2**53
 BYTES_PER_TICK = 80  # what checking, pricing and describing a route takes
 _EIGHTHS_BY_PAIR = (2 * QUARTER_TURNS).astype(np.uint8).tobytes().ljust(256, b"\0")
 _ACTIONS_PER_CHECK = 4096
-_NO_TICKS = np.empty(0, np.int64)
-_ACTION_NAMES = ["move"] * WAIT + ["wait", "link"]
+_NO_TICKS, _NO_COSTS, _NO_FLAGS = np.empty(0, np.int64), np.empty(0), np.empty(0, np.bool_)
+_ACTION_NAMES = ["move"] * WAIT + ["wait", "link", "jump"]
 
 
 def cost_overflow() -> GridrouteError:
@@ -32,24 +33,32 @@ def cost_overflow() -> GridrouteError:
     )
 
 
-def charges_are_whole(rules: Rules, weights: WeightRange) -> bool:
-    """Whether every route's cost is sure to be a whole number, start_cost and links aside."""
-    charges = [rules.step_cost, rules.turn_cost, rules.break_cost, rules.wait_cost]
+def charges_are_whole(rules: Rules, cell_side: float, weights: WeightRange) -> bool:
+    """Whether every route's cost is sure to be a whole number, start_cost and shortcuts aside."""
+    straight, diagonal = rules.move_costs(cell_side)
+    charges = [straight, rules.turn_cost, rules.break_cost, rules.wait_cost]
     if rules.diagonals != "never":
-        charges += [rules.diagonal_cost, rules.turn_cost / 2]
+        charges += [diagonal, rules.turn_cost / 2]
     return (
         weights.whole
+        and rules.slope is None
         and (weights.uniform or rules.weighting != "mean")
         and all(charge.is_integer() for charge in charges)
     )
 
 
-def start_steps(rules: Rules, grid: Grid, cells: Any) -> Any:
+def overflow_limit(rules: Rules) -> float:
+    """A cost that is not whole cannot be trusted from here on."""
+    return MAX_TOBLER_COST if rules.slope == "tobler" else math.inf
+
+
+def start_steps(question: Question, grid: Grid, cells: Any) -> Any:
     """What a route pays for the cell that it starts on, beside start_cost. For one cell or an array."""
-    if rules.weighting != "visited":
+    if question.rules.weighting != "visited":
         return 0.0
+    straight, _ = question.rules.move_costs(question.board.cell_side)
     with np.errstate(over="ignore"):
-        return rules.step_cost * (1.0 if grid.weights is None else grid.weights[cells].astype(np.float64))
+        return straight * (1.0 if grid.weights is None else grid.weights[cells].astype(np.float64))
 
 
 def _repeated(charge: float, count: int) -> Cost:
@@ -92,14 +101,13 @@ def heading_name(heading: int) -> str | None:
     return None if heading == FREE else HEADINGS[heading]
 
 
-def actions_of(cells: Array, grid: Grid, links: LinkTable) -> tuple[Array, Array]:
-    """What leads from each cell to the next, and the cost of each link among that."""
+def actions_of(cells: Array, grid: Grid, shortcuts: Shortcuts) -> tuple[Array, Array]:
+    """What leads from each cell to the next, and the cost of each shortcut among that."""
     actions = grid.actions_between(cells)
-    if len(links.costs) == 0:
-        return actions, links.costs
-    taken = links.find(cells[:-1], cells[1:])
-    actions[taken >= 0] = LINK
-    return actions, links.costs[taken[taken >= 0]]
+    if not shortcuts:
+        return actions, _NO_COSTS
+    taken, costs = shortcuts.between(cells, grid)
+    return np.where(taken, taken, actions), costs[taken > 0]
 
 
 class IllegalRouteError(Exception):
@@ -115,21 +123,24 @@ class Route:
 
     def __init__(self, problem: Problem, grid: Grid, cells: Array) -> None:
         self._problem, self._grid, self.cells = problem, grid, cells
-        self._links = problem.links.table(grid, problem.rules.step_cost)
-        self._actions, self._link_costs = actions, _ = actions_of(cells, grid, self._links)
-        violation = faulty_step(problem, grid, cells, actions) or faulty_end(problem, grid, cells, actions)
-        if violation is not None:
+        self._shortcuts = problem.shortcuts(grid)
+        self._actions, self._shortcut_costs = actions, _ = actions_of(cells, grid, self._shortcuts)
+        walk = Walk(problem, grid, cells, actions)
+        if violation := faulty_step(walk) or faulty_end(walk):
             raise IllegalRouteError(violation)
 
         # Most rules are absent from most requests, and what is absent is not computed.
         rules = problem.rules
         self._moved: Array | slice = (
-            (actions < WAIT).nonzero()[0] if problem.may_wait or problem.links else slice(None)
+            (actions < WAIT).nonzero()[0] if problem.may_wait or self._shortcuts else slice(None)
         )
         self._headings = headings = actions[self._moved]
-        self.moves = len(headings)
-        self.links_used = len(self._link_costs)
-        self.waits = len(actions) - self.moves - self.links_used
+        self._is_jump = actions[actions >= LINK] == JUMP if self._shortcuts else _NO_FLAGS  # by shortcut
+        self.moves, self.jumps_used = len(headings), int(np.count_nonzero(self._is_jump))
+        self.links_used = len(self._shortcut_costs) - self.jumps_used
+        self.waits = len(actions) - self.moves - len(self._shortcut_costs)
+        self._move_costs = rules.move_costs(problem.board.cell_side)
+        self._factors = factors_along(walk) if rules.slope else None
         self._weights = None if grid.weights is None else grid.weights[cells[1:][self._moved]]
         if grid.weights is not None and rules.weighting == "mean":
             self._weights = (
@@ -153,24 +164,27 @@ class Route:
         cost = _repeated(rules.start_cost, 1)
         if rules.weighting != "visited":
             return cost
-        return _add([cost, _repeated(float(start_steps(rules, self._grid, self.cells[0])), 1)])
+        return _add([cost, _repeated(float(start_steps(self._problem, self._grid, self.cells[0])), 1)])
 
+    @np.errstate(over="ignore")
     def _step_charges(self) -> Array:
-        rules = self._problem.rules
-        charges = np.where(self._headings & 1, rules.diagonal_cost, rules.step_cost)
-        return charges if self._weights is None else charges * self._weights
+        straight, diagonal = self._move_costs
+        charges = np.where(self._headings & 1, diagonal, straight)
+        for factors in (self._weights, self._factors):
+            charges = charges if factors is None else charges * factors
+        return charges
 
     def _steps_cost(self) -> Cost:
-        rules = self._problem.rules
-        if self._weights is not None:
-            with np.errstate(over="ignore"):
-                return _summed(self._step_charges())
-        if rules.diagonals == "never":
-            return _repeated(rules.step_cost, self.moves)
+        if self._weights is not None or self._factors is not None:
+            cost = _summed(self._step_charges())
+            if cost >= overflow_limit(self._problem.rules):
+                raise cost_overflow()
+            return cost
+        straight, diagonal = self._move_costs
+        if self._problem.rules.diagonals == "never":
+            return _repeated(straight, self.moves)
         diagonals = int(np.count_nonzero(self._headings & 1))
-        return _add(
-            [_repeated(rules.step_cost, self.moves - diagonals), _repeated(rules.diagonal_cost, diagonals)]
-        )
+        return _add([_repeated(straight, self.moves - diagonals), _repeated(diagonal, diagonals)])
 
     def _parts(self) -> dict[str, Cost]:
         rules = self._problem.rules
@@ -183,7 +197,8 @@ class Route:
             ),
             "breaks": _repeated(rules.break_cost, self.breaks),
             "waits": _repeated(rules.wait_cost, self.waits),
-            "links": _summed(self._link_costs) if self.links_used else 0,
+            "links": _summed(self._shortcut_costs[~self._is_jump]) if self.links_used else 0,
+            "jumps": _summed(self._shortcut_costs[self._is_jump]) if self.jumps_used else 0,
         }
 
     def cost(self) -> Cost:
@@ -200,30 +215,30 @@ class Route:
         return self._grid.points(self.cells[self._break_ticks + 1])
 
     def corners(self, first: int = 0, last: int | None = None) -> Array:
-        """Between two ticks: the cells at both ends, at each change of direction, and at a link's ends."""
+        """Between two ticks: the cells at both ends, at each change of direction, and around shortcuts."""
         cells = self.cells[first : None if last is None else last + 1]
         actions = self._actions[first:last]
         cells, actions = np.append(cells[:1], cells[1:][actions != WAIT]), actions[actions != WAIT]
         is_kept = np.ones(len(cells), np.bool_)
-        is_kept[1:-1] = (actions[:-1] != actions[1:]) | (actions[1:] == LINK)
-        while True:  # a run between the two ends of a link would be read as that link, so it is split
+        is_kept[1:-1] = (actions[:-1] != actions[1:]) | (actions[1:] >= LINK)
+        while True:  # a run between the two ends of a shortcut would be read as that, so it is split
             kept = np.flatnonzero(is_kept)
-            is_misread = (self._links.find(cells[kept[:-1]], cells[kept[1:]]) >= 0) & (np.diff(kept) > 1)
+            is_misread = self.are_shortcuts(cells[kept]) & (np.diff(kept) > 1)
             if not is_misread.any():
                 return np.asarray(cells[kept])
             is_kept[kept[:-1][is_misread] + 1] = True
 
     def without_waits(self) -> tuple[Array, Array, Array]:
-        """Its cells, the actions between them, and which cells are waypoints or the ends of links."""
+        """Its cells, the actions between them, and which cells are waypoints or the ends of shortcuts."""
         is_step = self._actions != WAIT
         cells, actions = np.append(self.cells[:1], self.cells[1:][is_step]), self._actions[is_step]
-        is_stop = np.append(actions == LINK, False) | np.append(False, actions == LINK)
+        is_stop = np.append(actions >= LINK, False) | np.append(False, actions >= LINK)
         is_stop[visits(self._problem, self._grid, cells)] = True
         return cells, actions, is_stop
 
-    def are_links(self, cells: Array) -> Array:
-        """For its cells or its corners: whether a link leads from each to the next."""
-        return self._links.find(cells[:-1], cells[1:]) >= 0
+    def are_shortcuts(self, cells: Array) -> Array:
+        """For its cells or its corners: whether a link or a jump leads from each to the next."""
+        return np.asarray(self._shortcuts.between(cells, self._grid)[0] > 0)
 
     def _charges(self) -> Array:
         """What is paid before the first tick, in each tick, and after the last."""
@@ -231,7 +246,7 @@ class Route:
         turns, ticks = np.frombuffer(self._eighth_turns, np.uint8) / 2 * rules.turn_cost, charges[1:-1]
         ticks[self._moved] = self._step_charges() + turns[:-1]
         ticks[self._break_ticks] += rules.break_cost
-        ticks[self._actions == LINK] = self._link_costs
+        ticks[self._actions >= LINK] = self._shortcut_costs
         charges[0], charges[-1] = self._start_cost(), turns[-1]
         return charges
 

@@ -1,18 +1,32 @@
-"""What a route may do and what it pays, and the named sets of those rules."""
+"""What a route may do and what it pays, each rule declared once; and the named sets of those rules."""
 
 import math
 import sys
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from gridroute.model import legality
 from gridroute.model.cells import OPEN, WALL
+from gridroute.model.declaring import (
+    PLAIN,
+    Declaration,
+    Trait,
+    changed_in,
+    check_exclusions,
+    declarations,
+    rule,
+)
 from gridroute.model.errors import GridrouteError
+from gridroute.model.shortcuts import MAX_JUMPS, Jump
+from gridroute.model.slope import Slope, too_steep
 
 DIAGONALS = ("never", "no-corner-cutting", "corner-cutting", "always")
-WEIGHTINGS = ("entered", "mean", "visited")
-TURN_ANGLES = (0, 45, 90, 135, 180)
-MOST_CYCLE_TICKS = MOST_STRAIGHT = 1000
+MAX_CYCLE_TICKS = MAX_STRAIGHT = 1000
+A_LENGTH = "In metres on a board that has a placement, and otherwise in cells."
 # As max_breaks: a search need not count breaks. No search could hold a route that makes this many.
 UNLIMITED = 2**31 - 1
 
@@ -41,10 +55,8 @@ class Clearance(NamedTuple):
     weight: float
 
 
-# rule: the one without which it changes nothing
-_ONLY_WITH = {"break_cost": "max_breaks", "wait_cost": "cycle", "diagonal_factor": "diagonals"}
-_CHOICES = {"diagonals": DIAGONALS, "weighting": WEIGHTINGS, "max_turn_angle": TURN_ANGLES}
 _AS_STEP_COST = math.nan
+_STEERING: dict[str, Any] = {"check": legality.faulty_steering, "end_check": legality.faulty_last_run}
 
 
 def _refusal(name: str, detail: str, code: str = "invalid-request") -> GridrouteError:
@@ -53,78 +65,209 @@ def _refusal(name: str, detail: str, code: str = "invalid-request") -> Gridroute
 
 @dataclass(frozen=True)
 class Rules:
-    start_cost: float = 0.0
-    step_cost: float = 1.0
-    turn_cost: float = 0.0
-    max_breaks: int = 0
-    break_cost: float = 0.0
-    cycle: Cycle | None = None
-    wait_cost: float = _AS_STEP_COST
-    diagonals: str = "never"
-    diagonal_factor: float = math.sqrt(2)
-    agent_size: int = 1
-    weighting: str = "entered"
-    min_straight: int = 1
-    max_straight: int | None = None
-    max_turn_angle: int = 180
-    strict_headings: bool = False
-    agent_radius: float = 0.0
-    clearance: Clearance | None = None
+    start_cost: float = rule(0.0, "Charged once. Default 0.", check=None, traits=PLAIN)
+    step_cost: float = rule(
+        1.0,
+        "Per move, times the weight of the cell entered. Default 1.",
+        check=None,
+        traits=PLAIN | Trait.FOR_FLEETS,
+    )
+    turn_cost: float = rule(
+        0.0,
+        "Per 90 degrees between one move and the next. Default 0.",
+        check=None,
+        traits=PLAIN & ~Trait.HISTORY_FREE | Trait.FOR_FLEETS,
+    )
+    max_breaks: int = rule(
+        0,
+        "How many times a wall may be entered. Default 0.",
+        check=None,
+        traits=Trait.REVERSIBLE | Trait.FLOODABLE,
+    )
+    break_cost: float = rule(
+        0.0,
+        "Added per break. Default 0; required with breaks on a board that has weights.",
+        check=None,
+        traits=PLAIN,
+        only_with="max_breaks",
+    )
+    cycle: Cycle | None = rule(
+        None,
+        "Day and night. Walls break by day only, and a tick may be spent waiting.",
+        check=None,
+        traits=PLAIN,
+    )
+    wait_cost: float = rule(
+        _AS_STEP_COST,
+        "Per tick waited. Default: step_cost.",
+        check=None,
+        traits=PLAIN | Trait.FOR_FLEETS,
+        only_with="cycle",
+    )
+    diagonals: str = rule(
+        "never",
+        "Whether a move may be diagonal, and past which corners. Default never.",
+        check=None,
+        traits=PLAIN,
+        choices=DIAGONALS,
+    )
+    diagonal_factor: float = rule(
+        math.sqrt(2),
+        "Multiplies a diagonal move's step. Default: the square root of 2.",
+        check=None,
+        traits=PLAIN,
+        only_with="diagonals",
+    )
+    agent_size: int = rule(
+        1,
+        "The side of the square that the agent covers. Default 1.",
+        check=None,
+        traits=PLAIN,
+        least=1,
+        excludes=("max_breaks",),
+    )
+    agent_radius: float = rule(
+        0.0,
+        "A round agent, which may touch a wall, a solid cell or the board's edge, and never overlaps one. "
+        f"Its diagonal moves cut no corners. {A_LENGTH} Default 0.",
+        check=None,
+        traits=PLAIN,
+        excludes=("max_breaks", "agent_size"),
+    )
+    clearance: Clearance | None = rule(
+        None,
+        "Makes cells near walls more costly, so that routes keep away from them.",
+        check=None,
+        traits=PLAIN,
+        excludes=("max_breaks", "agent_size"),
+    )
+    weighting: str = rule(
+        "entered",
+        "Which weight a move pays. entered (the default): that of the cell it enters. mean: the mean of its "
+        "two cells'. visited: as entered, and the start's own weight is paid once too.",
+        check=None,
+        traits=PLAIN,
+        choices=("entered", "mean", "visited"),
+    )
+    min_straight: int = rule(
+        1,
+        "The fewest moves in any straight run. Default 1.",
+        **_STEERING,
+        traits=Trait.REVERSIBLE,
+        least=1,
+        most=MAX_STRAIGHT,
+    )
+    max_straight: int | None = rule(
+        None,
+        "The most moves in any straight run. Default: no limit.",
+        **_STEERING,
+        traits=Trait.REVERSIBLE,
+        least=1,
+        most=MAX_STRAIGHT,
+    )
+    max_turn_angle: int = rule(
+        180,
+        "The sharpest turn, in degrees. 90 forbids turning back. Default 180.",
+        **_STEERING,
+        traits=Trait.REVERSIBLE | Trait.LEGS_INDEPENDENT,
+        most=180,
+        step=45,
+    )
+    strict_headings: bool = rule(
+        False,
+        "No turning on the spot: the first move has start_heading, and the last goal_heading. Default false.",
+        **_STEERING,
+        traits=Trait.REVERSIBLE | Trait.LEGS_INDEPENDENT,
+    )
+    distance: str = rule(
+        "steps",
+        "What step_cost is paid for. steps (the default): a move. ground: a metre of level distance, or a "
+        "cell's side on a board that has no placement.",
+        check=None,
+        traits=PLAIN,
+        choices=("steps", "ground"),
+    )
+    slope: Slope | None = rule(
+        None,
+        "Multiplies a move's step by a factor for its grade: its rise over its level distance. Pairs of a "
+        "grade and its factor, joined by straight lines; a grade outside them is not allowed. Or tobler, "
+        "the hiking function. It needs heights.",
+        check=too_steep,
+        traits=Trait.REVERSIBLE | Trait.HISTORY_FREE | Trait.LEGS_INDEPENDENT,
+    )
+    jumps: tuple[Jump, ...] = rule(
+        (),
+        f"Up to {MAX_JUMPS} leaps that may be made from any cell, over whatever lies between.",
+        check=None,
+        traits=PLAIN,
+    )
+    max_jumps: int | None = rule(
+        None,
+        "How many jumps a route may make. Default: any number.",
+        check=legality.too_many_jumps,
+        traits=Trait.REVERSIBLE | Trait.SMOOTHABLE,
+        most=1_000_000,
+        only_with="jumps",
+    )
+    walk: bool = rule(
+        True,
+        "With false there are no moves, only jumps and links, as for a knight. Default true.",
+        check=legality.any_move,
+        traits=PLAIN & ~Trait.FLOODABLE,
+    )
 
     def __post_init__(self) -> None:
         if self.wait_cost is _AS_STEP_COST:
             object.__setattr__(self, "wait_cost", self.step_cost)
-        for each in fields(self):
-            if each.type is float:
-                if not 0 <= getattr(self, each.name) <= sys.float_info.max:
-                    raise _refusal(each.name, f"{each.name} must be a finite number of 0 or more.")
-                object.__setattr__(self, each.name, float(getattr(self, each.name)))
-        for name, least in (("max_breaks", 0), ("agent_size", 1)):
-            if getattr(self, name) < least:
-                raise _refusal(name, f"{name} must be at least {least}.")
-        for name, choices in _CHOICES.items():
-            if getattr(self, name) not in choices:
-                raise _refusal(name, f"{name} must be one of: {', '.join(map(str, choices))}.")
-        for name in ("min_straight", "max_straight"):
-            if getattr(self, name) is not None and not 1 <= getattr(self, name) <= MOST_STRAIGHT:
-                raise _refusal(name, f"{name} must be from 1 to {MOST_STRAIGHT}.")
-        if self.min_straight > (self.max_straight or MOST_STRAIGHT):
+        for name in (each.name for each in fields(self) if each.type is float):
+            if not 0 <= getattr(self, name) <= sys.float_info.max:
+                raise _refusal(name, f"{name} must be a finite number of 0 or more.")
+            object.__setattr__(self, name, float(getattr(self, name)))  # kernels are compiled for floats
+        if self.min_straight > (self.max_straight or MAX_STRAIGHT):
             raise _refusal("min_straight", "min_straight is above max_straight, so no run could keep both.")
-        cycle = self.cycle or ALWAYS_DAY
-        if cycle.day < 1 or cycle.night < 0 or cycle.period > MOST_CYCLE_TICKS:
-            raise _refusal("cycle", f"A cycle needs some day, and has at most {MOST_CYCLE_TICKS} ticks.")
-        self._check_body()
         if self.agent_radius and self.diagonals != "never":
             # A disc that fits on all four cells around a diagonal move is clear all along it.
             object.__setattr__(self, "diagonals", "no-corner-cutting")
-
-    def _check_body(self) -> None:
-        if self.max_breaks and self.agent_size > 1:
-            detail = "An agent_size above 1 cannot break walls, so it does not combine with max_breaks."
-            raise _refusal("agent_size", detail, "unsupported")
-        if self.clearance and not (self.clearance.distance > 0 and self.clearance.weight >= 0):
-            raise _refusal("clearance", "A clearance needs a distance above 0, and a weight of 0 or more.")
-        for name in ("agent_radius", "clearance"):
-            if getattr(self, name) and (self.max_breaks or self.agent_size > 1):
-                detail = f"{name} does not combine with max_breaks, or with an agent_size above 1."
-                raise _refusal(name, detail, "unsupported")
+        check_exclusions(self.declared, self.in_use, "/rules")
+        for position, (by, _) in enumerate(self.jumps):
+            if not self.is_leap(*by):
+                detail = f"A jump by {list(by)} is no leap: a path could not tell it from a move or a wait."
+                raise _refusal(f"jumps/{position}/by", detail)
 
     @classmethod
     def of(cls, preset: str | None, chosen: dict[str, Any]) -> "Rules":
         """A preset's rules, with each chosen one in place of its own."""
-        if preset is None:
-            return cls(**chosen)
-        for name in PRESETS[preset].needs:
+        for name in () if preset is None else PRESETS[preset].needs:
             if name not in chosen:
                 raise _refusal(name, f"The preset {preset} needs rules.{name}.")
-        return cls(**PRESETS[preset].rules | chosen)
+        rules = cls(**chosen if preset is None else PRESETS[preset].rules | chosen)
+        if rules.distance == "ground" and "diagonal_factor" in chosen:
+            detail = (
+                "With the distance ground, a diagonal move pays for its length. Leave out diagonal_factor."
+            )
+            raise _refusal("diagonal_factor", detail)
+        return rules
+
+    @property
+    def declared(self) -> Mapping[str, Declaration]:
+        kind: type = type(self)
+        return declarations(kind)
 
     @cached_property
     def in_use(self) -> frozenset[str]:
         """The names of the rules that are not at their defaults, and can change an answer."""
-        defaults = {each.name: each.default for each in fields(self)} | {"wait_cost": self.step_cost}
-        changed = {name for name, default in defaults.items() if getattr(self, name) != default}
-        return frozenset(name for name in changed if _ONLY_WITH.get(name, name) in changed)
+        changed = set(changed_in(self)) - ({"wait_cost"} if self.wait_cost == self.step_cost else set())
+        return frozenset(name for name in changed if (self.declared[name].only_with or name) in changed)
+
+    def is_leap(self, rows: Any, cols: Any) -> Any:
+        """Whether a step of this size can be no move and no wait. For one step or arrays of them."""
+        moves = abs(rows) + abs(cols) if self.diagonals == "never" else np.maximum(abs(rows), abs(cols))
+        return moves > (1 if self.walk else 0)
+
+    def move_costs(self, cell_side: float) -> tuple[float, float]:
+        """Of a straight move and of a diagonal one. Both are finite, so that a weight of 0 makes them 0."""
+        straight = min(self.step_cost * (cell_side if self.distance == "ground" else 1), sys.float_info.max)
+        return straight, min(straight * self.diagonal_factor, sys.float_info.max)
 
     @property
     def has_body(self) -> bool:
@@ -142,11 +285,6 @@ class Rules:
     @cached_property
     def limits_steering(self) -> bool:
         return self.limits_runs or self.max_turn_angle < 180 or self.strict_headings
-
-    @property
-    def diagonal_cost(self) -> float:
-        # Kept finite, so that a weight of 0 still makes it 0.
-        return min(self.step_cost * self.diagonal_factor, sys.float_info.max)
 
     @property
     def open_sides_needed(self) -> int:
@@ -171,6 +309,7 @@ class Preset(NamedTuple):
     needs: tuple[str, ...] = ()
 
 
+_ON_THE_GROUND = {"distance": "ground", "weighting": "mean", "diagonals": "corner-cutting"}
 PRESETS = {
     "race-track": Preset(
         "The cheapest track, at 100 a straight piece and 500 a corner (Programmers 67259).",
@@ -187,5 +326,13 @@ PRESETS = {
         "and a wait counts as a cell (Baekjoon 16933).",
         {"start_cost": 1.0, "cycle": Cycle(day=1, night=1)},
         needs=("max_breaks",),
+    ),
+    "least-cost-path": Preset(
+        "A GIS's least-cost path: each metre pays the mean weight of its two cells, in eight directions.",
+        _ON_THE_GROUND,
+    ),
+    "hiking": Preset(
+        "Seconds on foot over heights in metres, by Tobler's hiking function. Weights multiply the time.",
+        _ON_THE_GROUND | {"slope": "tobler", "step_cost": 0.6},
     ),
 }

@@ -9,7 +9,7 @@ from gridroute.model.bands import bands, looked_up
 from gridroute.model.cells import Array
 from gridroute.model.errors import GridrouteError
 
-MOST_TERRAINS, LONGEST_NAME = 255, 100
+MAX_TERRAINS, LONGEST_NAME = 255, 100
 
 
 def is_terrain_name(value: object) -> bool:
@@ -37,8 +37,8 @@ class Terrain(NamedTuple):
         for name, count in zip(names, by_code.tolist(), strict=True):
             if name and count:
                 counts[name] = counts.get(name, 0) + count
-        if len(counts) > MOST_TERRAINS:
-            detail = f"Too many names of terrain: {len(counts):,}, and a board has at most {MOST_TERRAINS}."
+        if len(counts) > MAX_TERRAINS:
+            detail = f"Too many names of terrain: {len(counts):,}, and a board has at most {MAX_TERRAINS}."
             raise GridrouteError("too-large", detail)
         counts = dict(sorted(counts.items()))
         number_of = {name: number for number, name in enumerate((None, *counts))}

@@ -10,6 +10,7 @@ import numpy as np
 from gridroute.model.budget import reserve
 from gridroute.model.cells import Array, Point
 from gridroute.model.grid import Grid
+from gridroute.model.legality import Walk
 from gridroute.model.paths import points_on_board
 
 LATEST_START = 1_000_000
@@ -87,3 +88,14 @@ class Traffic:
         """Who comes to a cell after this tick, and when."""
         later = np.flatnonzero((self.cells == cell) & (self.ticks > tick))
         return f"{self._named(later)} comes there at tick {self.ticks[later[0]]}" if len(later) else None
+
+
+def collisions(walk: Walk) -> Iterator[tuple[int, str]]:
+    assert walk.problem.avoid is not None
+    return walk.problem.avoid.collisions(walk.cells)
+
+
+def early_end(walk: Walk) -> str | None:
+    assert walk.problem.avoid is not None
+    visit = walk.problem.avoid.later_visit(walk.cells[-1], len(walk.cells) - 1)
+    return visit and f"The path ends at {list(walk.grid.point(walk.cells[-1]))} too soon: {visit}."

@@ -23,7 +23,7 @@ from gridroute.runtime.threads import spread
 from gridroute.schemas import problems, requests
 from gridroute.schemas.fields import BYTES_PER_ITEM
 from gridroute.schemas.problems import Fields
-from gridroute.search import batches
+from gridroute.search.queries import batch as batches
 
 Kept = TypeVar("Kept")
 Answer = tuple[Problem, Result] | GridrouteError
@@ -89,7 +89,11 @@ class _Batch(Generic[Kept]):
         self._counted_bytes = self._board.nbytes
         self.queries = top["queries"]
         self.kept: dict[int, Kept] = {}
-        if "avoid" in top:  # the queries share its reservation table, which outlives each one's stage
+        # Past the deadline the rest share one refusal, since to make each its own would make the reply late.
+        self._too_late: list[Kept] = []
+        if top.get("avoid") or top.get(
+            "closures"
+        ):  # the queries share its reservation table, which outlives each one's stage
             self._budget.reserve(traffic.BYTES_PER_CELL * len(board.grid.kinds))
 
     def groups(self) -> list[list[int]]:
@@ -113,19 +117,24 @@ class _Batch(Generic[Kept]):
         except GridrouteError as error:
             return error.under(f"/queries/{self._first_query + position}")
         finally:
-            if problem and problem.avoid and problem.avoid is not self._top.get("avoid"):
-                problem.avoid.kept = None  # it is as large as the board, and `keep` may hold the problem
+            others = problem and (problem.avoid or problem.closures)
+            if others and others not in (self._top.get("avoid"), self._top.get("closures")):
+                others.kept = None  # it is as large as the board, and `keep` may hold the problem
 
     def answer_alone(self, position: int) -> int:
         """Gives the states that a shared search would have spared it."""
+        if self._too_late:
+            self.kept.setdefault(position, self._too_late[0])
         if position in self.kept:
             return 0
         with self._budget.stage() as inner:
             answer = self._answer(position, inner)
             self.kept[position] = self._keep(answer, self._budget)
-        if isinstance(answer, GridrouteError) or not batches.can_share(answer[0]):
-            return 0
-        return answer[1].explored_states
+        if not isinstance(answer, GridrouteError):
+            return answer[1].explored_states if batches.can_share(answer[0]) else 0
+        if answer.code == "time-limit":
+            self._too_late = [self.kept[position]]
+        return 0
 
     def answer_together(self, group: list[int]) -> bool:
         """Whether a shared search was tried. It may leave any of the group to be answered alone."""

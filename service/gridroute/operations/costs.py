@@ -11,7 +11,7 @@ from gridroute.operations.encoding import Reply, costs_json
 from gridroute.operations.field_replies import field_npy, field_reply
 from gridroute.schemas import problems, requests
 from gridroute.schemas.problems import Fields
-from gridroute.search.fields import CostTable, is_by_columns
+from gridroute.search.queries.costs import CostTable, is_by_columns
 
 BYTES_PER_COST = 8  # of a field's reply, on average
 _NO_TRAFFIC = "avoid works in a solve or a batch, but not in a matrix or a field."

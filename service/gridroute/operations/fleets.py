@@ -6,7 +6,8 @@ from gridroute.model.budget import Budget
 from gridroute.model.fleet import FleetQuestion, Plan
 from gridroute.operations.context import Context, read_request, refuse_field
 from gridroute.operations.encoding import Reply
-from gridroute.schemas.fleets import FleetRequestSchema, fleet_question
+from gridroute.schemas.fleets import FleetRequestSchema
+from gridroute.schemas.problems import fleet_question
 
 
 def read_fleet(body: object, context: Context) -> tuple[FleetQuestion, Budget]:

@@ -9,7 +9,7 @@ from gridroute.model.snapping import snapped_field
 from gridroute.operations.context import Context, noted, read_request
 from gridroute.operations.encoding import Reply
 from gridroute.schemas import problems, requests
-from gridroute.search.comparing import Entry
+from gridroute.search.queries.compare import Entry
 
 
 def read_problem(body: object, context: Context) -> tuple[Problem, Budget]:

@@ -6,7 +6,7 @@ from gridroute.model.board import Board
 from gridroute.render import legend, marks
 from gridroute.render.captions import counted
 from gridroute.render.passages import passages_of
-from gridroute.render.scene import MOST_MARKS, board_layer, signs, top_of, weight_labels, with_legend
+from gridroute.render.scene import MAX_MARKS, board_layer, signs, top_of, weight_labels, with_legend
 from gridroute.render.shapes import Scene, Shape
 from gridroute.render.tones import PALETTE, tones_of
 
@@ -24,7 +24,7 @@ def bare_board_of(board: Board) -> Scene:
     }
     shown = []
     for mark, points in ((marks.START, board.start_marks), (marks.GOAL, board.goal_marks)):
-        if 0 < len(points) <= MOST_MARKS:
+        if 0 < len(points) <= MAX_MARKS:
             layers[mark.name.lower()] = signs(mark, np.array(points), frame)
             shown.append(mark)
     entries = [*legend.mark_entries(shown), *passages.entries, *legend.cell_entries(tones, board.terrain)]

@@ -10,12 +10,12 @@ from gridroute.render.captions import counted, figure
 from gridroute.render.frame import Frame
 from gridroute.render.marks import Mark, square
 from gridroute.render.passages import passages_of
-from gridroute.render.scene import MOST_TRAILS, board_layer, top_of, weight_labels, with_legend
+from gridroute.render.scene import MAX_TRAILS, board_layer, top_of, weight_labels, with_legend
 from gridroute.render.shapes import Disc, Line, Moving, Scene, Shape, Spot
 from gridroute.render.tones import PALETTE, tones_of
 
 COLOURS = ("#1d5fd6", "#c2325b", "#13795b", "#c8480c", "#7444c4", "#0e7490", "#8a6100", "#a21caf")
-MOST_CORNERS = 100_000  # more would make a file too slow to open
+MAX_CORNERS = 100_000  # more would make a file too slow to open
 BYTES_PER_CORNER, BYTES_PER_AGENT = 300, 4000
 LEAST_NUMBERED_RADIUS = 6
 SECONDS_PER_TICK, LONGEST_SECONDS, TICKS_AT_REST = 0.3, 60.0, 3
@@ -63,7 +63,7 @@ def _agent_layers(
         body = AGENT._replace(colour=colour).shapes(start, radius, text)
         if corners and len(corners[number]) > 1:
             spots = frame.centres(plan.paths[number][corners[number]])
-            if len(ends) <= MOST_TRAILS:
+            if len(ends) <= MAX_TRAILS:
                 layers["trails"].append(Line(spots, colour, max(frame.cell * 0.06, 1)))
             seconds = min(ticks * SECONDS_PER_TICK, LONGEST_SECONDS)
             body = [Moving(body, spots, (corners[number] / ticks).tolist(), seconds)]
@@ -74,7 +74,7 @@ def _agent_layers(
 def fleet_scene_of(question: FleetQuestion, plan: Plan) -> Scene:
     board, (title, lines) = question.board, plan_caption(question, plan)
     corners = [*map(_corner_ticks, plan.paths)]
-    if sum(map(len, corners)) > MOST_CORNERS:
+    if sum(map(len, corners)) > MAX_CORNERS:
         corners, lines = [], [*lines, "The paths have too many turns to draw"]
     reserve(BYTES_PER_CORNER * sum(map(len, corners)) + BYTES_PER_AGENT * len(question.agents))
     heading, frame = top_of(board, title, lines)

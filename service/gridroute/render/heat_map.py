@@ -12,7 +12,7 @@ from gridroute.render import legend, marks
 from gridroute.render.captions import counted
 from gridroute.render.frame import Frame
 from gridroute.render.passages import passages_of
-from gridroute.render.scene import MARGIN, MOST_MARKS, board_layer, signs, top_of, under, with_legend
+from gridroute.render.scene import MARGIN, MAX_MARKS, board_layer, signs, top_of, under, with_legend
 from gridroute.render.shapes import INK, PAPER, Cells, Label, Line, Scene, Shape
 from gridroute.render.tones import PALETTE, mix
 
@@ -37,7 +37,7 @@ def heat_map_of(question: FieldQuestion, costs: Array) -> Scene:
     reached = int(np.count_nonzero(is_reached))
     least = float(costs.min(where=is_reached, initial=math.inf))
     greatest = float(costs.max(where=is_reached, initial=0))
-    mark, seeds = marks.GOAL if question.goals else marks.START, np.array(question.goals or [question.start])
+    mark, seeds = marks.GOAL if question.goals else marks.START, np.array(question.goals or question.ends[0])
 
     title = "Cost to the goal" if question.goals else "Cost from the start"
     facts = f"{counted(reached, 'cell')} within reach"
@@ -49,7 +49,7 @@ def heat_map_of(question: FieldQuestion, costs: Array) -> Scene:
         passages = passages_of(grid, frame, question.rules, question.links)
     _shade(tones, costs, is_reached, least, greatest)
 
-    is_marked = len(seeds) <= MOST_MARKS
+    is_marked = len(seeds) <= MAX_MARKS
     layers: dict[str, list[Shape]] = {
         "caption": heading,
         "board": board_layer(tones, HEAT_PALETTE, frame),

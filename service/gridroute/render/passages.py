@@ -10,16 +10,16 @@ from gridroute.model.budget import checkpoint
 from gridroute.model.cells import COL_STEP, EAST, HEADINGS, ROW_STEP, SOLID, Array
 from gridroute.model.edits import usable_exits
 from gridroute.model.grid import Grid
-from gridroute.model.links import Link
 from gridroute.model.rules import Rules
+from gridroute.model.shortcuts import Link
 from gridroute.render.frame import Frame
 from gridroute.render.legend import Entry
 from gridroute.render.shapes import INK, PAPER, Disc, Line, Shape, Spot
 
 LINK_COLOUR = "#0e8a94"
 LEAST_ARROWED_CELL = 10
-MOST_ARCS = 1_000
-ARC_PIECES, MOST_BOW = 12, 36
+MAX_ARCS = 1_000
+ARC_PIECES, MAX_BOW = 12, 36
 
 _WAYS = [math.atan2(ROW_STEP[heading], COL_STEP[heading]) for heading in range(len(HEADINGS))]
 
@@ -56,7 +56,7 @@ def arc(source: Spot, target: Spot, both_ways: bool, colour: str, width: float) 
     """It is bowed, so that it is not taken for a run of moves, and to the same side whichever way it goes."""
     (x, y), (far_x, far_y) = ends = sorted([source, target])
     length = math.dist(*ends)
-    shares, bow = np.linspace(0, 1, ARC_PIECES + 1), min(0.45, 2 * MOST_BOW / length) if length else 0
+    shares, bow = np.linspace(0, 1, ARC_PIECES + 1), min(0.45, 2 * MAX_BOW / length) if length else 0
     aside = bow * shares * (1 - shares)
     xs, ys = x + shares * (far_x - x) + aside * (far_y - y), y + shares * (far_y - y) - aside * (far_x - x)
     spots = list(zip(xs.tolist(), ys.tolist(), strict=True))[:: 1 if ends[0] == source else -1]
@@ -72,7 +72,7 @@ def arc(source: Spot, target: Spot, both_ways: bool, colour: str, width: float) 
 def _link_arcs(links: Sequence[Link], frame: Frame) -> list[Shape]:
     """Only their ends, if there are so many that their arcs would hide the board."""
     centres = frame.centres(np.array([end for link in links for end in link[:2]], np.int64).reshape(-1, 2))
-    if len(links) > MOST_ARCS:
+    if len(links) > MAX_ARCS:
         return [Disc(centre, max(frame.cell * 0.15, 1.5), LINK_COLOUR) for centre in dict.fromkeys(centres)]
     width, shapes = max(frame.cell / 24, 1), list[Shape]()
     for link, source, target in zip(links, centres[::2], centres[1::2], strict=True):

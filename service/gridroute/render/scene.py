@@ -9,7 +9,6 @@ import numpy as np
 from gridroute.model.board import Board
 from gridroute.model.cells import Array
 from gridroute.model.grid import Grid
-from gridroute.model.links import are_links
 from gridroute.model.questions import Problem
 from gridroute.model.result import Result
 from gridroute.model.rules import Rules
@@ -25,8 +24,8 @@ LINE_HEIGHT = 20
 LEAST_WIDTH = 3 * legend.ENTRY_WIDTH + 40
 LEAST_RULED_CELL, LEAST_NUMBERED_CELL = 10, 20
 # Past these, the route or a kind of mark is painted on the cells, to keep the picture quick to open.
-MOST_CORNERS, MOST_MARKS = 20_000, 1_000
-MOST_TRAILS = 40  # of several agents; more would hide the board
+MAX_CORNERS, MAX_MARKS = 20_000, 1_000
+MAX_TRAILS = 40  # of several agents; more would hide the board
 
 
 def top_of(board: Board, title: str, lines: list[str]) -> tuple[list[Shape], Frame]:
@@ -99,7 +98,7 @@ def scene_of(problem: Problem, result: Result) -> Scene:
         "avoided": _other_trails(problem, frame),
     }
     corners, link_starts = _corners(result.path_array, problem.rules)
-    if len(corners) > MOST_CORNERS or len(link_starts) > MOST_MARKS:
+    if len(corners) > MAX_CORNERS or len(link_starts) > MAX_MARKS:
         layers["route"] = paint(result.path_array, marks.ROUTE_COLOUR)
     else:
         # The more a route winds on a fine board, the thinner it must be to leave the board visible.
@@ -107,7 +106,7 @@ def scene_of(problem: Problem, result: Result) -> Scene:
         layers["route"] = _trail(corners, link_starts, frame, marks.ROUTE_COLOUR, thickness)
     layers["smooth"] = smooth
     for mark, points in marked.items():
-        shapes = paint(points, mark.colour) if len(points) > MOST_MARKS else signs(mark, points, frame)
+        shapes = paint(points, mark.colour) if len(points) > MAX_MARKS else signs(mark, points, frame)
         layers[mark.name.lower().replace(" ", "-")] = shapes
     return with_legend(title, lines, frame, layers, entries)
 
@@ -135,7 +134,7 @@ def _marked_cells(problem: Problem, result: Result) -> dict[Mark, Array]:
 def _corners(path: Array, rules: Rules) -> tuple[Array, Array]:
     """The path without the points that lie on a straight run, and where in that each link begins."""
     steps, is_link = np.diff(path, axis=0), np.zeros(len(path), bool)
-    is_link[:-1] = are_links(steps, rules)
+    is_link[:-1] = rules.is_leap(*steps.T)
     kept = np.ones(len(path), bool)
     kept[1:-1] = (steps[1:] != steps[:-1]).any(axis=1) | is_link[1:-1]
     return path[kept], np.flatnonzero(is_link[kept])
@@ -151,10 +150,10 @@ def _trail(corners: Array, link_starts: Array, frame: Frame, colour: str, width:
 
 def _other_trails(problem: Problem, frame: Frame) -> list[Shape]:
     """The paths of `avoid`, unless there are so many that they would hide the board."""
-    if (others := problem.avoid) is None or len(others.movers) > MOST_TRAILS:
+    if (others := problem.avoid) is None or len(others.movers) > MAX_TRAILS:
         return []
     trails = [_corners(path, problem.rules) for path in np.split(others.points, others.firsts[1:])]
-    if sum(len(corners) + ARC_PIECES * len(links) for corners, links in trails) > MOST_CORNERS:
+    if sum(len(corners) + ARC_PIECES * len(links) for corners, links in trails) > MAX_CORNERS:
         return []
     width = max(frame.cell * 0.06, 1)
     return [shape for trail in trails for shape in _trail(*trail, frame, marks.OTHERS_COLOUR, width)]
@@ -162,10 +161,10 @@ def _other_trails(problem: Problem, frame: Frame) -> list[Shape]:
 
 def _smooth_line(problem: Problem, result: Result, frame: Frame) -> list[Shape]:
     """It breaks off at each link, which the route's own line shows."""
-    if result.smooth is None or not 1 < len(points := np.array(result.smooth["points"])) <= MOST_CORNERS:
+    if result.smooth is None or not 1 < len(points := np.array(result.smooth["points"])) <= MAX_CORNERS:
         return []
     path, grid = result.path_array, problem.board.grid
-    taken = np.flatnonzero(are_links(np.diff(path, axis=0), problem.rules))
+    taken = np.flatnonzero(problem.rules.is_leap(*np.diff(path, axis=0).T))
     links = set(zip(grid.indexes(path[taken]).tolist(), grid.indexes(path[taken + 1]).tolist(), strict=True))
     breaks = [at for at, ends in enumerate(pairwise(grid.indexes(points).tolist()), 1) if ends in links]
     stretches = [frame.centres(stretch) for stretch in np.split(points, breaks) if len(stretch) > 1]

@@ -12,7 +12,7 @@ Spot = tuple[float, float]
 
 PAPER, INK, FAINT_INK, RULE = "#ffffff", "#1c2430", "#566173", "#d9dee6"
 # Roughly, along a pixel's side. Averaging every cell of a very long board takes hundreds of megabytes.
-MOST_AVERAGED = 8
+MAX_AVERAGED = 8
 BAND_PIXELS = 64  # the height of the part of a large picture that is worked on at a time
 
 
@@ -30,7 +30,7 @@ class Cells(NamedTuple):
         """One pixel a cell, or the mean colour of several where there are more cells than pixels."""
         rows, cols = self.tones.shape
         # Odd steps, since even ones would miss every wall of a maze.
-        down, across = rows // (MOST_AVERAGED * self.height) | 1, cols // (MOST_AVERAGED * self.width) | 1
+        down, across = rows // (MAX_AVERAGED * self.height) | 1, cols // (MAX_AVERAGED * self.width) | 1
         image = Image.fromarray(self.tones[::down, ::across])
         image.putpalette(bytes.fromhex("".join(colour[1:] for colour in self.palette)))
         size = min(image.width, self.width), min(image.height, self.height)

@@ -10,7 +10,7 @@ from gridroute.model.budget import checkpoint
 from gridroute.render.png import png_bytes
 from gridroute.render.shapes import PAPER, Cells, Disc, Label, Line, Moving, Polygon, Scene, Shape, Spot
 
-MOST_VECTOR_CELLS = 128 * 128
+MAX_VECTOR_CELLS = 128 * 128
 _NAMESPACES = {"xmlns": "http://www.w3.org/2000/svg", "xmlns:xlink": "http://www.w3.org/1999/xlink"}
 _HALF_CAP_HEIGHT = 0.35  # of the font's size; dominant-baseline is not drawn alike by all viewers
 
@@ -52,7 +52,7 @@ def _add(parent: Element, tag: str, **attributes: str | float) -> Element:
 
 def _add_shape(group: Element, shape: Shape) -> None:
     match shape:
-        case Cells() if shape.tones.size <= MOST_VECTOR_CELLS:
+        case Cells() if shape.tones.size <= MAX_VECTOR_CELLS:
             _add_runs(group, shape)
         case Cells():
             _add_raster(group, shape)

@@ -10,7 +10,7 @@ from marshmallow.exceptions import SCHEMA
 
 from gridroute.model.errors import Fault, GridrouteError, did_you_mean, quoted
 
-MOST_FAULTS = 20
+MAX_FAULTS = 20
 
 
 class RequestSchema(Schema):
@@ -49,7 +49,7 @@ def load_nested(schema: type[RequestSchema], data: object) -> dict[str, Any]:
         raise ValidationError("Must be an object.")
     declared = declared_fields(schema)
     if not declared.keys() >= data.keys():
-        strangers = islice((name for name in data if name not in declared), MOST_FAULTS)
+        strangers = islice((name for name in data if name not in declared), MAX_FAULTS)
         raise ValidationError({str(name)[:100]: _unknown(name, declared) for name in strangers})
     given = {name: value for name, value in data.items() if value is not None}
     loaded: dict[str, Any] = _narrowed(schema, tuple(given)).load(given)
@@ -69,7 +69,7 @@ def _faults(messages: object, pointer: str) -> Iterator[Fault]:
 
 
 def invalid_request(error: ValidationError) -> GridrouteError:
-    faults = list(islice(_faults(error.messages, ""), MOST_FAULTS))
+    faults = list(islice(_faults(error.messages, ""), MAX_FAULTS))
     where = faults[0].pointer[1:] or "The request"
     return GridrouteError("invalid-request", f"{where}: {faults[0].detail}", faults)
 

@@ -35,7 +35,7 @@ def _read_exits(value: Any) -> int:
     return sum({1 << heading for heading in headings})
 
 
-def _read_terrain_name(value: Any) -> str:
+def read_terrain_name(value: Any) -> str:
     if not is_terrain_name(value):
         raise ValidationError(f"A terrain's name is a string of 1 to {LONGEST_NAME} printable characters.")
     return str(value)
@@ -78,7 +78,7 @@ def read_cell(value: Any) -> Cell:
     if kind != OPEN and "weight" in given:
         raise ValidationError({"weight": ["Only an open cell has a weight. Leave out weight, or kind."]})
     _, weight, exits = _change_of(given)
-    terrain = read_at("terrain", _read_terrain_name, given["terrain"]) if "terrain" in given else None
+    terrain = read_at("terrain", read_terrain_name, given["terrain"]) if "terrain" in given else None
     return Cell(kind, weight, ALL_EXITS if exits is None else exits, terrain)
 
 
@@ -87,7 +87,7 @@ def _read_place(value: Any) -> Any:
     return read_location(value)
 
 
-def _read_rect(value: Any) -> Rect:
+def read_rect(value: Any) -> Rect:
     if not is_sequence(value) or len(value) != 2 or any(map(is_number, value)):
         raise ValidationError("Must be two opposite corners: [[row, col], [row, col]].")
     return Rect(*read_each(value, _read_place))
@@ -101,7 +101,7 @@ class EditField(Described):
         if keys == {"cell", "to"}:
             return Edit(read_at("cell", _read_place, value["cell"]), read_at("to", read_change, value["to"]))
         if keys == {"rect", "to"}:
-            return Edit(read_at("rect", _read_rect, value["rect"]), read_at("to", read_change, value["to"]))
+            return Edit(read_at("rect", read_rect, value["rect"]), read_at("to", read_change, value["to"]))
         raise ValidationError('Must have the two fields "cell" and "to", or "rect" and "to", and no others.')
 
 
@@ -112,7 +112,7 @@ class TerrainField(Described):
         if not isinstance(value, Mapping):
             raise ValidationError('Must be an object, from name to change, such as {"water": "solid"}.')
         return {
-            _read_terrain_name(name): read_at(str(name)[:LONGEST_NAME], read_change, change)
+            read_terrain_name(name): read_at(str(name)[:LONGEST_NAME], read_change, change)
             for name, change in value.items()
             if change is not None
         }

@@ -14,6 +14,7 @@ from marshmallow import ValidationError, fields, validate
 
 from gridroute.model.budget import checkpoint, reserve
 from gridroute.model.cells import HEADINGS, KIND_NAMES, Point
+from gridroute.model.closures import LAST_TICK, MAX_PERIOD
 from gridroute.model.errors import did_you_mean, quoted
 from gridroute.model.placement import Location, Position
 from gridroute.model.terrain import LONGEST_NAME
@@ -36,7 +37,9 @@ def _object(required: Iterable[str] = (), /, **properties: Mapping[str, Any]) ->
 
 _WEIGHT = {"type": "number", "minimum": 0}
 _METRES = {"type": "number", "description": "In metres."}
-_YAW = {"type": ["number", "null"], "description": "In radians: 0 faces east, and pi/2 north."}
+_YAW = {"type": ["number", "null"], "description": "In radians: 0 faces along x, and pi/2 along y."}
+_TICK = {"type": ["integer", "null"], "minimum": 0, "maximum": LAST_TICK}
+_TERRAIN_NAME = {"type": "string", "minLength": 1, "maxLength": LONGEST_NAME}
 _CORNERS = {"type": "array", "items": ref("Location"), "minItems": 2, "maxItems": 2}
 
 # What the spec calls the values that no marshmallow schema describes.
@@ -48,6 +51,19 @@ SHAPES: dict[str, dict[str, Any]] = {
         "anyOf": [ref("Point"), ref("Position")],
         "description": "[row, col] or, on a board that has a placement, x and y in metres.",
     },
+    "Rect": _object(["rect"], rect=_CORNERS),
+    "Area": {
+        "anyOf": [{"type": "array", "items": ref("Location")}, ref("Rect"), _TERRAIN_NAME],
+        "description": "A list of points, a rectangle by two opposite corners, or the name of a terrain.",
+    },
+    "Closure": _object(
+        ["cells"],
+        cells=ref("Area"),
+        **{"from": _TICK | {"description": "The first tick at which they are closed. Default 0."}},
+        until=_TICK | {"description": "The tick at which they open again. Default: never."},
+        every=_TICK
+        | {"minimum": 1, "maximum": MAX_PERIOD, "description": "Repeats it after this many ticks."},
+    ),
     "CellKind": {"type": "string", "enum": list(KIND_NAMES)},
     "WeightedCell": _object(weight=_WEIGHT, exits=ref("Exits")) | {"minProperties": 1},
     "Exits": {
@@ -63,7 +79,7 @@ SHAPES: dict[str, dict[str, Any]] = {
         kind=ref("CellKind"),
         weight=_WEIGHT,
         exits=ref("Exits"),
-        terrain={"type": "string", "minLength": 1, "maxLength": LONGEST_NAME},
+        terrain=_TERRAIN_NAME,
     )
     | {"minProperties": 1, "dependentSchemas": {"weight": {"properties": {"kind": {"const": "open"}}}}},
     "TerrainCounts": {"type": "object", "additionalProperties": {"type": "integer"}},
@@ -309,11 +325,21 @@ class PoseField(LocationField):
 
 
 class ListOf(fields.List[Any]):
-    def __init__(self, description: str, item: fields.Field[Any], least: int = 0, **options: Any) -> None:
+    def __init__(
+        self,
+        description: str,
+        item: fields.Field[Any],
+        least: int = 0,
+        most: int | None = None,
+        **options: Any,
+    ) -> None:
         length = [validate.Length(least, error="Must not be empty.")] if least else []
-        super().__init__(item, validate=length, metadata={"description": description}, **options)
+        metadata = {"description": description} | ({"maxItems": most} if most else {})
+        super().__init__(item, validate=length, metadata=metadata, **options)
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, **_: Any) -> Any:
+        if (most := self.metadata.get("maxItems")) and is_sequence(value) and len(value) > most:
+            raise ValidationError(f"Has {len(value):,} entries, and the limit is {most:,}.")
         return read_each(
             value, self.inner.read if isinstance(self.inner, Described) else self.inner.deserialize
         )

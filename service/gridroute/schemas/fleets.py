@@ -1,11 +1,6 @@
 """The body and the reply of /v1/fleet."""
 
-from typing import Any
-
-from gridroute.model.board import Board
-from gridroute.model.errors import GridrouteError
-from gridroute.model.fleet import DEFAULT_IMPROVE_MS, FLEET_RULES, Agent, FleetQuestion, check_fleet_rules
-from gridroute.model.rules import Rules
+from gridroute.model.fleet import DEFAULT_IMPROVE_MS, FLEET_RULES
 from gridroute.schemas.base import RequestSchema
 from gridroute.schemas.fields import (
     Choice,
@@ -20,9 +15,9 @@ from gridroute.schemas.fields import (
     Text,
     Whole,
 )
-from gridroute.schemas.problems import Fields, edits_of, heading_at
 from gridroute.schemas.replies import WithWarnings, states_explored
-from gridroute.schemas.requests import Changes, RulesSchema, Setting
+from gridroute.schemas.requests import Changes, Setting
+from gridroute.schemas.rules import RulesSchema
 
 LONGEST_IMPROVEMENT_MS = 86_400_000
 
@@ -65,24 +60,3 @@ class FleetPlanSchema(WithWarnings):
     )
     algorithm = Text("The planner that ran.", required=True)
     explored_states = states_explored()
-
-
-def _agent(given: dict[str, Any], rules: Rules, board: Board, pointer: str) -> Agent:
-    try:
-        return Agent(given["start"], given["goal"], heading_at(given, "start", rules, board))
-    except GridrouteError as error:
-        raise error.under(pointer) from None
-
-
-def fleet_question(given: Fields, board: Board) -> FleetQuestion:
-    check_fleet_rules(list(given.get("rules", ())))
-    rules = Rules(**given.get("rules", {}))
-    return FleetQuestion(
-        board=board,
-        rules=rules,
-        edits=edits_of(given),
-        agents=tuple(
-            _agent(each, rules, board, f"/agents/{number}") for number, each in enumerate(given["agents"])
-        ),
-        improve_ms=given.get("improve_ms", DEFAULT_IMPROVE_MS),
-    )

@@ -4,13 +4,16 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, cast
 
+from gridroute.model.areas import Area, Region, check_on_board
 from gridroute.model.board import Board
 from gridroute.model.budget import checkpoint, reserve
 from gridroute.model.cells import Point
+from gridroute.model.closures import Closure, Closures
 from gridroute.model.edits import Edit, Rect
 from gridroute.model.errors import GridrouteError
-from gridroute.model.links import Links
+from gridroute.model.locks import Lock, Locks
 from gridroute.model.placement import HOW_TO_PLACE, Location, Position
+from gridroute.model.shortcuts import Links
 from gridroute.model.traffic import Mover, Traffic
 from gridroute.schemas.fields import BYTES_PER_ITEM, ITEMS_PER_CHECKPOINT
 
@@ -81,6 +84,32 @@ def _traffic(movers: Sequence[Mover], board: Board, pointer: str) -> Traffic:
     return Traffic(_each(_mover, movers, board, pointer), board.grid)
 
 
+def _area(area: Any, board: Board, pointer: str) -> Area:
+    if isinstance(area, Rect):
+        return Region.checked(board, Rect(*cells_of(area, board, f"{pointer}/rect")), pointer)
+    if isinstance(area, str):
+        return Region.checked(board, area, pointer)
+    check_on_board(board, points := cells_of(area, board, pointer), f"{pointer}/{{}}")
+    return points
+
+
+def _closure(closure: Closure, board: Board, pointer: str) -> Closure:
+    return Closure(_area(closure.cells, board, f"{pointer}/cells"), *closure[1:])
+
+
+def _closures(closures: Sequence[Closure], board: Board, pointer: str) -> Closures | None:
+    return Closures(_each(_closure, closures, board, pointer), board.grid) if closures else None
+
+
+def _lock(lock: Lock, board: Board, pointer: str) -> Lock:
+    key, door = _area(lock.key, board, f"{pointer}/key"), _area(lock.door, board, f"{pointer}/door")
+    return Lock(key, door, lock.required)
+
+
+def _locks(locks: Sequence[Lock], board: Board, pointer: str) -> Locks | None:
+    return Locks(_each(_lock, locks, board, pointer), board.grid) if locks else None
+
+
 def _agent(agent: Mapping[str, Any], board: Board, pointer: str) -> dict[str, Any]:
     return in_cells(agent, board, pointer)
 
@@ -89,11 +118,14 @@ def _agent(agent: Mapping[str, Any], board: Board, pointer: str) -> dict[str, An
 _LOCATORS: dict[str, Callable[[Any, Board, str], Any]] = {
     "start": cell_of,
     "goal": cell_of,
-    **dict.fromkeys(("goals", "via", "sources", "targets"), cells_of),
+    **dict.fromkeys(("starts", "goals"), _area),
+    **dict.fromkeys(("via", "sources", "targets"), cells_of),
     "path": partial(cells_of, may_be_off=True),  # leaving the board is a verdict, not a refusal
     "edits": _edits,
     "links": _links,
     "avoid": _traffic,
+    "closures": _closures,
+    "locks": _locks,
     "agents": partial(_each, _agent),
 }
 

@@ -7,7 +7,7 @@ from marshmallow import Schema, ValidationError, fields, pre_load, validate
 
 from gridroute.model.errors import did_you_mean, quoted
 from gridroute.schemas import requests
-from gridroute.schemas.base import MOST_FAULTS, RequestSchema, declared_fields
+from gridroute.schemas.base import MAX_FAULTS, RequestSchema, declared_fields
 
 _BODY_FIELDS = {
     name
@@ -23,7 +23,7 @@ class OptionsSchema(Schema):
     @pre_load
     def refuse_unknown(self, given: Mapping[str, str], **_: Any) -> Mapping[str, str]:
         if unknown := [name for name in given if name not in self.fields]:
-            raise ValidationError({name[:100]: [self._hint(name)] for name in unknown[:MOST_FAULTS]})
+            raise ValidationError({name[:100]: [self._hint(name)] for name in unknown[:MAX_FAULTS]})
         return given
 
     def _hint(self, name: str) -> str:

@@ -1,20 +1,21 @@
 """From a request's loaded fields to a question of the model: its defaults, and the limits on its size."""
 
-import math
 from collections.abc import Callable, Mapping, Sized
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import lru_cache
 from typing import Any, TypeVar
 
 from gridroute.formats.inline import read_inline
 from gridroute.formats.placing import with_placement
 from gridroute.formats.reading import ReadWarning
+from gridroute.model.areas import MAX_AREA_POINTS, Area, Region, check_on_board
 from gridroute.model.board import Board
 from gridroute.model.cells import FREE, Point
 from gridroute.model.edits import Edit
 from gridroute.model.errors import GridrouteError
+from gridroute.model.fleet import DEFAULT_IMPROVE_MS, Agent, FleetQuestion, check_fleet_rules
 from gridroute.model.limits import Limits
-from gridroute.model.questions import FieldQuestion, MatrixQuestion, Problem, check_edits, check_on_board
+from gridroute.model.questions import FieldQuestion, MatrixQuestion, Problem, check_edits
 from gridroute.model.rules import PRESETS, Rules
 from gridroute.schemas.base import load
 from gridroute.schemas.fields import is_sequence
@@ -25,14 +26,20 @@ from gridroute.search.snapping import Snapper
 Fields = Mapping[str, Any]
 Asked = TypeVar("Asked", Problem, MatrixQuestion, FieldQuestion)
 
+_FIELD_NAMES = {
+    kind: {each.name for each in fields(kind)} for kind in (Problem, MatrixQuestion, FieldQuestion)
+}
+
 # What a stored board stands in for
 INLINE_BOARD_FIELDS = ("board", "cell_values", "legend", "resolution", "origin")
 
 # Making an edit for one query takes about as long as copying this many cells, and any patch this many edits.
 CELLS_PER_EDIT, EDITS_PER_PATCH = 100, 100
 
+_AREAS, _AREAS_WITHIN = ("starts", "goals"), {"closures": ("cells",), "locks": ("key", "door")}
 # field: (its limit, what it lists)
 _LIMITED_LISTS = {
+    "starts": ("max_goals", "starts"),
     "goals": ("max_goals", "goals"),
     "via": ("max_via", "waypoints"),
     "path": ("max_path_points", "points in the path"),
@@ -47,10 +54,26 @@ _LIMITED_LISTS = {
 }
 
 
+def _check_areas_within(name: str, entries: Any) -> None:
+    areas: Any = (
+        entry.get(key) for entry in entries if isinstance(entry, Mapping) for key in _AREAS_WITHIN[name]
+    )
+    points = max(
+        len(entries), sum(len(area) if is_sequence(area) else int(area is not None) for area in areas)
+    )
+    if points > MAX_AREA_POINTS:
+        detail = f"Too many points in {name}: {points:,}, and the limit is {MAX_AREA_POINTS:,}."
+        raise GridrouteError.at(f"/{name}", "too-large", detail)
+
+
 def check_list_lengths(body: object, limits: Limits) -> None:
     """Run on a raw body, so that a list past its limit is refused before any of it is read."""
     if isinstance(body, dict):
         for name, value in body.items():
+            if name in _AREAS and not is_sequence(value):  # a rectangle or a terrain is one entry
+                continue
+            if name in _AREAS_WITHIN and is_sequence(value):
+                _check_areas_within(name, value)
             if name in _LIMITED_LISTS and isinstance(value, Sized) and getattr(value, "shape", None) != ():
                 limit, what = _LIMITED_LISTS[name]
                 limits.check(limit, len(value), what, f"/{name}")
@@ -60,10 +83,28 @@ def check_list_lengths(body: object, limits: Limits) -> None:
             limits.check("max_path_points", points, "points in the paths to avoid", "/avoid")
 
 
+def _with_heights(board: Board, heights: Any, find_board: Callable[[str], Board] | None) -> Board:
+    if isinstance(heights, str):
+        if find_board is None:
+            raise GridrouteError.at("/heights", "unsupported", "Stored boards exist only in the service.")
+        heights = find_board(heights)
+    if isinstance(heights, Board) and heights.heights is None:
+        detail = 'That board has no heights. Read it with the cell_values "heights".'
+        raise GridrouteError.at("/heights", "invalid-request", detail)
+    return board.with_heights(heights)
+
+
 def board_of(
     given: Fields, limits: Limits, find_board: Callable[[str], Board] | None, warnings: list[ReadWarning]
 ) -> Board:
     """Adds to `warnings` what the reader of an inline board has to say."""
+    board = _cells_of(given, limits, find_board, warnings)
+    return _with_heights(board, given["heights"], find_board) if "heights" in given else board
+
+
+def _cells_of(
+    given: Fields, limits: Limits, find_board: Callable[[str], Board] | None, warnings: list[ReadWarning]
+) -> Board:
     if "board_id" not in given:
         if "board" not in given:
             raise GridrouteError.at("/board", "invalid-request", "Give a board, or the board_id of one.")
@@ -102,8 +143,8 @@ def edited_board(board: Board, given: Fields) -> Board:
     return board.edited(edits)
 
 
-def _conditions(given: Fields, board: Board) -> dict[str, Any]:
-    """The fields of a Question."""
+def _question(kind: type[Asked], given: Fields, board: Board, **worked_out: Any) -> Asked:
+    """Each field of the request goes into the question's field of that name, unless it is worked out."""
     chosen, edits = given.get("rules", {}), edits_of(given)
     if board.max_breaks is not None and "preset" in given and "max_breaks" in PRESETS[given["preset"]].needs:
         chosen = {"max_breaks": board.max_breaks, **chosen}  # the K of a judge's input
@@ -115,13 +156,15 @@ def _conditions(given: Fields, board: Board) -> dict[str, Any]:
             "a wall weighs 1, so breaking it could be cheaper than crossing rough ground."
         )
         raise GridrouteError.at("/rules/break_cost", "invalid-request", detail)
-    return {
-        "board": board,
-        "rules": rules,
-        "edits": edits,
-        "start_heading": heading_at(given, "start", rules, board),
-        **({"links": given["links"]} if "links" in given else {}),
+    names = _FIELD_NAMES[kind]
+    asked: dict[str, Any] = {name: value for name, value in given.items() if name in names}
+    asked.update(worked_out, board=board, rules=rules, edits=edits)
+    asked |= {
+        f"{end}_heading": heading_at(given, end, rules, board)
+        for end in ("start", "goal")
+        if f"{end}_heading" in names
     }
+    return _snapped(kind(**asked), given)
 
 
 def heading_at(given: Fields, end: str, rules: Rules, board: Board) -> int:
@@ -143,9 +186,12 @@ def _snapped(question: Asked, given: Fields) -> Asked:
     moved: dict[str, Any] = {}
     with question.prepared() as grid:
         snapper = Snapper(question, grid, given["snap"])
-        if start := getattr(question, "start", None):
+        if starts := getattr(question, "starts", None):
+            if not isinstance(starts, Region):
+                moved["starts"] = snapper.snapped(starts, "/starts/{}")
+        elif start := getattr(question, "start", None):
             (moved["start"],) = snapper.snapped([start], "/start")
-        if goals := getattr(question, "goals", None):
+        if (goals := getattr(question, "goals", None)) and not isinstance(goals, Region):
             pointer = "/goals/{}" if "goals" in given or len(goals) > 1 else "/goal"
             moved["goals"] = tuple(dict.fromkeys(snapper.snapped(given.get("goals", goals), pointer)))
         for name in ("via", "sources", "targets"):
@@ -155,6 +201,12 @@ def _snapped(question: Asked, given: Fields) -> Asked:
 
 
 def _start_of(given: Fields, board: Board) -> Point:
+    if "starts" in given:
+        if "start" in given or not given["starts"]:
+            detail = "Give start or starts, not both." if "start" in given else "starts must not be empty."
+            raise GridrouteError.at("/starts", "invalid-request", detail)
+        first_start: Point = given["starts"][0]
+        return first_start
     if "start" in given:
         start: Point = given["start"]
         return start
@@ -165,59 +217,70 @@ def _start_of(given: Fields, board: Board) -> Point:
     return board.start_marks[0] if board.start_marks else (0, 0)
 
 
-def _goals_of(given: Fields, board: Board, limits: Limits) -> tuple[Point, ...]:
+def _goals_of(given: Fields, board: Board, limits: Limits) -> Area:
     if "goal" in given:
         if "goals" in given:
             raise GridrouteError.at("/goals", "invalid-request", "Give goal or goals, not both.")
         return (given["goal"],)
     if "goals" in given:
-        check_on_board(board, given["goals"], "/goals/{}")  # while each is still where the caller put it
-        distinct = tuple(dict.fromkeys(given["goals"]))
-        return distinct if len(distinct) < len(given["goals"]) else given["goals"]  # a batch keeps one copy
+        goals: Area = given["goals"]
+        if not goals:
+            raise GridrouteError.at("/goals", "invalid-request", "goals must not be empty.")
+        distinct = goals if isinstance(goals, Region) else tuple(dict.fromkeys(goals))
+        return distinct if len(distinct) < len(goals) else goals  # a batch keeps one copy
     limits.check("max_goals", len(board.goal_marks), "goal marks", "/board")
     return board.goal_marks or ((board.rows - 1, board.cols - 1),)
 
 
 def problem_of(given: Fields, board: Board, limits: Limits) -> Problem:
-    conditions = _conditions(given, board)
-    problem = Problem(
-        **conditions,
+    return _question(
+        Problem,
+        given,
+        board,
         start=_start_of(given, board),
         goals=_goals_of(given, board, limits),
-        via=given.get("via", ()),
-        via_order=given.get("via_order", "given"),
-        goal_heading=heading_at(given, "goal", conditions["rules"], board),
-        avoid=given.get("avoid"),
         nearest=given.get("if_unreachable") == "nearest",
-        algorithm=given.get("algorithm", "auto"),
-        path_format=given.get("path_format", "cells"),
         include=frozenset(given.get("include", ())),
-        start_yaw=given.get("start_yaw"),
-        goal_yaw=given.get("goal_yaw"),
-        snap=given.get("snap", 0.0),
     )
-    return _snapped(problem, given)
 
 
 def matrix_question(given: Fields, board: Board, limits: Limits) -> MatrixQuestion:
-    sources, targets = given["sources"], given["targets"]
-    limits.check("max_matrix_entries", len(sources) * len(targets), "matrix entries", "/targets")
-    return _snapped(MatrixQuestion(**_conditions(given, board), sources=sources, targets=targets), given)
+    entries = len(given["sources"]) * len(given["targets"])
+    limits.check("max_matrix_entries", entries, "matrix entries", "/targets")
+    return _question(MatrixQuestion, given, board)
 
 
 def field_question(given: Fields, board: Board, limits: Limits) -> FieldQuestion:
-    has_goals = "goal" in given or "goals" in given
-    conditions = _conditions(given, board)
-    question = FieldQuestion(
-        **conditions,
-        start=given.get("start") if has_goals else _start_of(given, board),
+    has_start, has_goals = "start" in given or "starts" in given, "goal" in given or "goals" in given
+    return _question(
+        FieldQuestion,
+        given,
+        board,
+        start=_start_of(given, board) if has_start or not has_goals else None,
         goals=_goals_of(given, board, limits) if has_goals else (),
-        goal_heading=heading_at(given, "goal", conditions["rules"], board),
-        format=given.get("format", "dense"),
         directions="directions" in given.get("include", ()),
-        max_cost=given.get("max_cost", math.inf),
     )
-    return _snapped(question, given)
+
+
+def _agent(given: dict[str, Any], rules: Rules, board: Board, pointer: str) -> Agent:
+    try:
+        return Agent(given["start"], given["goal"], heading_at(given, "start", rules, board))
+    except GridrouteError as error:
+        raise error.under(pointer) from None
+
+
+def fleet_question(given: Fields, board: Board) -> FleetQuestion:
+    check_fleet_rules(list(given.get("rules", ())))
+    rules = Rules(**given.get("rules", {}))
+    return FleetQuestion(
+        board=board,
+        rules=rules,
+        edits=edits_of(given),
+        agents=tuple(
+            _agent(each, rules, board, f"/agents/{number}") for number, each in enumerate(given["agents"])
+        ),
+        improve_ms=given.get("improve_ms", DEFAULT_IMPROVE_MS),
+    )
 
 
 def _laid_over(top: Fields, query: Fields) -> dict[str, Any]:
@@ -228,10 +291,15 @@ def _laid_over(top: Fields, query: Fields) -> dict[str, Any]:
             merged[name] = top[name] | query[name]
     if "edits" in top and "edits" in query:
         merged["edits"] = top["edits"] + query["edits"]
-    for name, other in (("goal", "goals"), ("goals", "goal")):
+    for name, other in (("goal", "goals"), ("goals", "goal"), ("start", "starts"), ("starts", "start")):
         if name in query and other not in query:
             merged.pop(other, None)
-    for name, yaw in (("start", "start_yaw"), ("goal", "goal_yaw"), ("goals", "goal_yaw")):
+    for name, yaw in (
+        ("start", "start_yaw"),
+        ("starts", "start_yaw"),
+        ("goal", "goal_yaw"),
+        ("goals", "goal_yaw"),
+    ):
         if name in query and yaw not in query:  # a yaw goes with its point
             merged.pop(yaw, None)
     return merged
@@ -242,9 +310,13 @@ def check_shared_fields(top: Fields, board: Board) -> None:
     for name in ("start", "goal"):
         if name in top:
             check_on_board(board, [top[name]], f"/{name}")
-    for name in ("goals", "via"):
-        check_on_board(board, top.get(name, ()), f"/{name}/{{}}")
+    check_on_board(board, top.get("via", ()), "/via/{}")
     check_edits(board, edits_of(top))
+
+
+def _may_name_terrain(query: Fields) -> bool:
+    has_named_area = any(isinstance(query.get(name), str) for name in _AREAS)
+    return has_named_area or any(query.get(name) is not None for name in ("terrain", *_AREAS_WITHIN))
 
 
 def with_edits_made(top: Fields, board: Board) -> tuple[Fields, Board]:
@@ -252,8 +324,8 @@ def with_edits_made(top: Fields, board: Board) -> tuple[Fields, Board]:
     edits, queries = edits_of(top), top["queries"]
     if not edits or len(queries) * (len(edits) + EDITS_PER_PATCH) * CELLS_PER_EDIT < board.rows * board.cols:
         return top, board
-    if any(isinstance(query, Mapping) and query.get("terrain") for query in queries):
-        return top, board  # a query's terrain comes before the top level's edits
+    if any(isinstance(query, Mapping) and _may_name_terrain(query) for query in queries):
+        return top, board  # a query's terrain is that before the top level's edits
     return {name: value for name, value in top.items() if name not in ("terrain", "edits")}, board.edited(
         edits
     )

@@ -96,7 +96,7 @@ class SmoothLineSchema(Schema):
 class ActionSchema(Schema):
     tick = Whole("Counted from 0.", required=True)
     action = Choice(
-        "What the tick is spent on.", ("move", "break", "wait", "link"), "ActionKind", required=True
+        "What the tick is spent on.", ("move", "break", "wait", "link", "jump"), "ActionKind", required=True
     )
     cell = PointField("Where the agent is afterwards.", required=True)
     heading = Heading("Null until the agent has one.", required=True, allow_none=True)
@@ -111,6 +111,7 @@ class BreakdownSchema(Schema):
     breaks = Cost("Paid for breaks.", required=True)
     waits = Cost("Paid for waits.", required=True)
     links = Cost("Paid for links.", required=True)
+    jumps = Cost("Paid for jumps.", required=True)
 
 
 class LegSchema(Schema):
@@ -140,6 +141,8 @@ class SolutionSchema(_WithSnapped):
     breaks = Whole("Times that a wall was entered.", required=True)
     broken_walls = Points("Those walls, in order.", required=True)
     links_used = Whole("Links taken, which are not among the moves.", required=True)
+    jumps_used = Whole("Jumps made, which are not among the moves.", required=True)
+    keys = ListOf("With locks: positions in `locks` of the keys picked up, in that order.", Whole(""))
     end_heading = Heading("The way the agent faces at the end, if any.", required=True, allow_none=True)
     algorithm = Text("The solver that ran.", required=True)
     optimal = Flag("Whether that solver guarantees the cheapest route.", required=True)
@@ -218,7 +221,8 @@ class CostFieldSchema(_WithSnapped):
     costs = _cost_table("If dense: the board's shape. Null where there is no route within max_cost.", False)
     reached = list_of("If sparse: the cells that have a cost, cheapest first.", ReachedCellSchema)
     directions = ListOf(
-        "If dense and included: a string a row. 0 to 7 are N, NE and on round to NW, L a link, and . none.",
+        "If dense and included: a string a row. 0 to 7 are N, NE and on round to NW, L a link or a "
+        "jump, and . none.",
         Text(""),
     )
     reachable = Whole("How many cells have a cost.", required=True)

@@ -2,21 +2,15 @@
 
 from typing import Any
 
-from marshmallow import ValidationError, post_load
+from marshmallow import post_load
 
 from gridroute.formats.options import CELL_VALUES, CELL_VALUES_HELP, OPTIONS
-from gridroute.model.links import Link, Links
-from gridroute.model.questions import EXTRAS, FIELD_FORMATS, MOST_ORDERED, PATH_FORMATS, VIA_ORDERS
-from gridroute.model.rules import (
-    DIAGONALS,
-    MOST_CYCLE_TICKS,
-    MOST_STRAIGHT,
-    PRESETS,
-    WEIGHTINGS,
-    Clearance,
-    Cycle,
-)
+from gridroute.model.locks import MAX_LOCKS
+from gridroute.model.questions import EXTRAS, FIELD_FORMATS, MAX_ORDERED, PATH_FORMATS, VIA_ORDERS
+from gridroute.model.rules import A_LENGTH, PRESETS
+from gridroute.model.shortcuts import Link, Links
 from gridroute.model.traffic import LATEST_START, Mover
+from gridroute.schemas.areas import AreaField, ClosureField, HeightsField, LockSchema
 from gridroute.schemas.base import RequestSchema
 from gridroute.schemas.cells import EditField, LegendField, TerrainField
 from gridroute.schemas.fields import (
@@ -36,10 +30,11 @@ from gridroute.schemas.fields import (
     Whole,
     ref,
 )
+from gridroute.schemas.rules import RulesSchema
 
 _HEADINGS_NEED = "Needs a turn_cost above 0, a max_turn_angle under 180, or strict_headings."
 _A_POSE = "[row, col], or x and y in metres, perhaps with a yaw."
-_A_LENGTH = "In metres on a board that has a placement, and otherwise in cells."
+_STARTS = "In place of start. The route begins on whichever of its open cells is the cheapest."
 
 
 def _algorithms() -> tuple[str, ...]:
@@ -47,61 +42,6 @@ def _algorithms() -> tuple[str, ...]:
     from gridroute.search.solvers import SOLVERS
 
     return ("auto", *SOLVERS)
-
-
-class CycleSchema(RequestSchema):
-    day = Whole("Ticks of day.", least=1, required=True)
-    night = Whole(f"Ticks of night. Day and night together are at most {MOST_CYCLE_TICKS}.", required=True)
-    offset = Whole("How far into the cycle the first tick falls. Default 0.", least=None)
-
-    @post_load
-    def as_cycle(self, given: dict[str, int], **_: Any) -> Cycle:
-        cycle = Cycle(**given)
-        if cycle.period > MOST_CYCLE_TICKS:
-            raise ValidationError(f"day + night must be at most {MOST_CYCLE_TICKS}.")
-        return cycle
-
-
-class ClearanceSchema(RequestSchema):
-    distance = Positive(f"How far beyond the agent's radius walls count. {_A_LENGTH}", required=True)
-    weight = Cost("Added to a cell's weight at the radius. It falls evenly to 0 from there.", required=True)
-
-    @post_load
-    def as_clearance(self, given: dict[str, float], **_: Any) -> Clearance:
-        return Clearance(**given)
-
-
-class RulesSchema(RequestSchema):
-    start_cost = Cost("Charged once. Default 0.")
-    step_cost = Cost("Per move, times the weight of the cell entered. Default 1.")
-    turn_cost = Cost("Per 90 degrees between one move and the next. Default 0.")
-    max_breaks = Whole("How many times a wall may be entered. Default 0.")
-    break_cost = Cost("Added per break. Default 0; required with breaks on a board that has weights.")
-    cycle = Part("Day and night. Walls break by day only, and a tick may be spent waiting.", CycleSchema)
-    wait_cost = Cost("Per tick waited. Default: step_cost.")
-    diagonals = Choice("Whether a move may be diagonal, and past which corners. Default never.", DIAGONALS)
-    diagonal_factor = Cost("Multiplies a diagonal move's step. Default: the square root of 2.")
-    agent_size = Whole("The side of the square that the agent covers. Default 1.", least=1)
-    agent_radius = Cost(
-        "A round agent, which may touch a wall, a solid cell or the board's edge, and never overlaps one. "
-        f"Its diagonal moves cut no corners. {_A_LENGTH} Default 0."
-    )
-    clearance = Part(
-        "Makes cells near walls more costly, so that routes keep away from them.", ClearanceSchema
-    )
-    weighting = Choice(
-        "Which weight a move pays. entered (the default): that of the cell it enters. mean: the mean of its "
-        "two cells'. visited: as entered, and the start's own weight is paid once too.",
-        WEIGHTINGS,
-    )
-    min_straight = Whole("The fewest moves in any straight run. Default 1.", 1, MOST_STRAIGHT)
-    max_straight = Whole("The most moves in any straight run. Default: no limit.", 1, MOST_STRAIGHT)
-    max_turn_angle = Whole(
-        "The sharpest turn, in degrees. 90 forbids turning back. Default 180.", 0, 180, step=45
-    )
-    strict_headings = Flag(
-        "No turning on the spot: the first move has start_heading, and the last goal_heading. Default false."
-    )
 
 
 class LinkSchema(RequestSchema):
@@ -150,6 +90,10 @@ class Setting(BoardBodySchema):
     """What belongs to a whole request, even one that holds many queries."""
 
     board_id = Text("A stored board, in place of board and the fields that say how to read it.")
+    heights = HeightsField(
+        "For slope: rows of numbers in the board's shape, or the id of a stored board that has heights. They "
+        "are in the unit of resolution. A cell that cannot be entered may have null."
+    )
     timeout_ms = Whole("One deadline for the whole request. Default 10,000; for a job, its limit.", least=1)
 
 
@@ -162,23 +106,30 @@ class _Conditions(Changes):
     links = LinksField(
         "Ways between cells that are not neighbours. Taking one is optional.", Part("", LinkSchema)
     )
+    closures = ListOf(
+        "Cells that the agent may not be on at some ticks. The route may wait.", ClosureField("")
+    )
+    locks = ListOf(
+        f"Up to {MAX_LOCKS} keys, and the doors that they open.", Part("", LockSchema), most=MAX_LOCKS
+    )
     preset = Choice("A named set of rules.", PRESETS, "PresetName")
     rules = Part("Each key replaces the preset's.", RulesSchema)
     start_heading = Heading(f"The way the agent faces at the start. {_HEADINGS_NEED}")
     snap = Cost(
         "A start, goal, waypoint, source or target that is not open to the agent moves to the nearest cell "
         "that is, by steps that stay within this distance and go into no wall. A solve's lone goal takes the "
-        f"nearest that a route can end on. {_A_LENGTH}"
+        f"nearest that a route can end on. {A_LENGTH}"
     )
 
 
 class QuerySchema(_Conditions):
     start = PoseField(f"{_A_POSE} Default: the S mark, else the top left.")
     goal = PoseField(f"{_A_POSE} Default: the G or E marks, else the bottom right.")
-    goals = Locations("Several goals, of which the cheapest to reach wins.", least=1)
+    starts = AreaField(_STARTS)
+    goals = AreaField("Several goals, of which the cheapest to reach wins.")
     via = Locations("Points to pass on the way.")
     via_order = Choice(
-        f"given (the default), or best: the cheapest order, for up to {MOST_ORDERED} waypoints.", VIA_ORDERS
+        f"given (the default), or best: the cheapest order, for up to {MAX_ORDERED} waypoints.", VIA_ORDERS
     )
     goal_heading = Heading(f"The way the agent must face at the end. {_HEADINGS_NEED}")
     avoid = ListOf(
@@ -231,7 +182,8 @@ class MatrixRequestSchema(_Conditions, Setting):
 class FieldRequestSchema(_Conditions, Setting):
     start = PoseField(f"{_A_POSE} Default: the S mark, else the top left.")
     goal = PoseField("In place of start: each cell's figure is then what a solve from it would cost.")
-    goals = Locations("The same, toward whichever of these is the cheapest to reach.", least=1)
+    goals = AreaField("The same, toward whichever of these is the cheapest to reach.")
+    starts = AreaField(_STARTS)
     goal_heading = Heading(f"With goal or goals: the way the agent must face there. {_HEADINGS_NEED}")
     max_cost = Cost("Cells that cost more than this are null.")
     format = Choice(

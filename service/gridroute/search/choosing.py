@@ -1,27 +1,26 @@
-"""The one place that picks a solver, and that decides whether it must count breaks."""
+"""The one place that picks a solver."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-import numpy as np
-
-from gridroute.model.cells import WALL
+from gridroute.model.areas import Region
 from gridroute.model.errors import GridrouteError
 from gridroute.model.grid import Grid
 from gridroute.model.questions import Problem, Question
-from gridroute.model.rules import UNLIMITED, Rules
+from gridroute.model.rules import Rules
 from gridroute.search.solvers import SOLVERS
 from gridroute.search.solvers.solver import Solver, Sweep
 
-# A budget above this often does not bind, and counting it would cost many labels a cell.
-MANY_BREAKS = 32
-_SAMPLED_CELLS = 8192
-LAYERS = ("weights", "exits")
-
 
 def rules_in_use(question: Question, grid: Grid) -> frozenset[str]:
-    """With the layers that the grid has."""
-    return question.rules_in_use().union(name for name in LAYERS if getattr(grid, name) is not None)
+    """With what else a solver must have declared: the grid's layers, and goals that are several or many."""
+    goals = question.ends[1]
+    more = {
+        "weights": grid.weights is not None,
+        "exits": grid.exits is not None,
+        "goals": len(goals) > 1,
+        "areas": isinstance(goals, Region),
+    }
+    return question.in_use.union([name for name, is_there in more.items() if is_there])
 
 
 def able_solvers(in_use: frozenset[str], rules: Rules, grid: Grid) -> Iterator[Solver]:
@@ -59,21 +58,3 @@ def choose(problem: Problem, grid: Grid) -> Solver:
         detail = f"{solver.name} {objection}. These handle this request: auto, {able}."
         raise GridrouteError.at("/algorithm", "unsupported", detail)
     return solver
-
-
-def _has_few_walls(question: Question) -> bool:
-    grid, budget = question.board.grid, question.rules.max_breaks
-    # A sample settles it on most boards, with no pass over the whole.
-    return int(np.count_nonzero(grid.kinds[:_SAMPLED_CELLS] == WALL)) <= budget and grid.walls <= budget
-
-
-def attempts(question: Question) -> tuple[Rules, ...]:
-    """The rules to search under in turn, until an answer is within the real budget of breaks.
-
-    The cheapest route with no budget is also the cheapest within any budget that it happens to keep.
-    """
-    rules, budget = question.rules, question.rules.max_breaks
-    if budget == 0 or (budget <= MANY_BREAKS and not _has_few_walls(question)):
-        return (rules,)
-    unlimited = replace(rules, max_breaks=UNLIMITED)
-    return (unlimited,) if budget >= UNLIMITED else (unlimited, rules)

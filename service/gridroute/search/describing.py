@@ -14,7 +14,7 @@ from gridroute.model.result import NO_POINTS, Result
 from gridroute.model.route import GREATEST_EXACT_COST, Route, cost_overflow, heading_name, plain_number
 from gridroute.model.snapping import snapped_field
 from gridroute.search.poses import length_of, listed_points, poses_along
-from gridroute.search.run import MOST_LISTED, Run
+from gridroute.search.run import MAX_LISTED, Run
 from gridroute.search.smoothing import smoothed
 from gridroute.search.solvers.solver import Solver
 
@@ -46,6 +46,8 @@ def _add_route(result: Result, problem: Problem, grid: Grid, route: Route) -> No
     result.moves, result.turns = route.moves, route.turns
     result.waits, result.breaks = route.waits, route.breaks
     result.links_used, result.end_heading = route.links_used, heading_name(route.end_heading)
+    result.jumps_used = route.jumps_used
+    result.keys = list(problem.locks.pickups(route.cells)) if problem.locks else None
     result.path_array = _path(problem, grid, route, 0, len(route.cells) - 1)
     if "breakdown" in problem.include:
         result.breakdown = route.breakdown()
@@ -70,9 +72,9 @@ def _last_yaw(problem: Problem, route: Route, result: Result) -> float:
 def _add_poses(result: Result, problem: Problem, grid: Grid, route: Route | None) -> None:
     result.poses, result.length = [], 0.0
     if route is not None:
-        board, is_link = problem.board, route.are_links(grid.indexes(result.path_array))
+        board, is_link = problem.board, route.are_shortcuts(grid.indexes(result.path_array))
         result.poses = poses_along(result.path_array, is_link, board, _last_yaw(problem, route, result))
-        result.length = length_of(grid.points(route.cells), route.are_links(route.cells), board)
+        result.length = length_of(grid.points(route.cells), route.are_shortcuts(route.cells), board)
 
 
 def _add_smooth(result: Result, problem: Problem, route: Route | None, cells: Array, is_link: Array) -> None:
@@ -93,6 +95,7 @@ def describe(
 ) -> Result:
     status = "unreachable" if route is None else "solved" if reason is None else "partial"
     result = Result(status, solver.name, solver.exact, run.expanded, reason=reason)
+    result.keys = [] if problem.locks else None
     if route is not None:
         _add_route(result, problem, run.grid, route)
     if claimed_cost is not None:
@@ -101,10 +104,10 @@ def describe(
         result.claimed_cost = plain_number(claimed_cost)
     points = len(result.path_array) + result.breaks
     if "explored" in problem.include:
-        result.explored_array = run.grid.points(run.listed[:MOST_LISTED])
-        result.explored_truncated = len(run.listed) > MOST_LISTED
+        result.explored_array = run.grid.points(run.listed[:MAX_LISTED])
+        result.explored_truncated = len(run.listed) > MAX_LISTED
         points += len(result.explored_array)
-    actions = result.moves + result.waits + result.links_used if "actions" in problem.include else 0
+    actions = len(route.cells) - 1 if route and "actions" in problem.include else 0
     leg_points = len(result.path_array) + 2 * len(problem.via) if "legs" in problem.include else 0
     line = smoothed(route, problem, run) if route and "smooth" in problem.include else _NO_LINE
     listed = leg_points + len(line[0])

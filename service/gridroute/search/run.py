@@ -13,13 +13,13 @@ from gridroute.model.cells import Array
 from gridroute.model.errors import GridrouteError
 from gridroute.model.grid import Grid
 from gridroute.model.limits import MIB, setting_name
-from gridroute.model.links import NO_LINKS, LinkTable
 from gridroute.model.route import BYTES_PER_TICK, cost_overflow
 from gridroute.model.rules import Cycle, Rules
+from gridroute.model.shortcuts import NO_SHORTCUTS, Shortcuts
 from gridroute.search import scratch
 from gridroute.search.kernels import stats
-from gridroute.search.kernels.moves import LINK, Ground, clear_diagonals, filter_of
-from gridroute.search.kernels.policies import Clock, schedule
+from gridroute.search.kernels.clock import Clock, schedule
+from gridroute.search.kernels.moves import Graph, clear_diagonals, filter_of
 from gridroute.search.kernels.stats import (
     EXPANDED,
     FOUND,
@@ -33,13 +33,14 @@ from gridroute.search.kernels.stats import (
 
 State = TypeVar("State")
 
-MOST_LISTED = 1_000_000
+MAX_LISTED = 1_000_000
 # Expansions between looks at the clock: a few hundredths of a second in the slowest kernel.
 LONGEST_SLICE = 1 << 16
 FIRST_TRACE = 1 << 17  # cells; a longer route is traced twice
-MOST_ITEMS = 2**31 - 1  # of an array that a kernel indexes with 32 bits
+MAX_ITEMS = 2**31 - 1  # of an array that a kernel indexes with 32 bits
 _NO_BYTES, _NO_INDEXES, _NO_REALS = np.empty(0, np.uint8), np.empty(0, np.int32), np.empty(0)
-_NO_LINKS = np.empty(0, LINK)
+_LINK = np.dtype([("source", np.int64), ("target", np.int64), ("cost", np.float64)])
+_NO_LINKS = np.empty(0, _LINK)
 
 
 def clock_of(cycle: Cycle) -> Clock:
@@ -60,9 +61,9 @@ class Run:
     call = staticmethod(call)
 
     def __init__(
-        self, grid: Grid, budget: Budget, links: LinkTable = NO_LINKS, lists_cells: bool = False
+        self, grid: Grid, budget: Budget, shortcuts: Shortcuts = NO_SHORTCUTS, lists_cells: bool = False
     ) -> None:
-        self.links = links
+        self.shortcuts = shortcuts
         self.grid, self.budget, self.cells = grid, budget, len(grid.kinds)
         # Asked at each pause, with the states expanded so far. True ends the search with nothing found.
         self.is_hopeless: Callable[[int], bool] | None = None
@@ -71,7 +72,7 @@ class Run:
         self.counts = np.array([0, LONGEST_SLICE, self.cells, 0, 0, 0])
         self.stats = stats.Stats(self.counts, _NO_BYTES, _NO_INDEXES)
         if lists_cells:
-            listed = self.empty(min(self.cells, MOST_LISTED + 1), np.int32)
+            listed = self.empty(min(self.cells, MAX_LISTED + 1), np.int32)
             self.stats = stats.Stats(self.counts, self.zeros(self.cells, np.uint8), listed)
             self._held_by_stats = self._held
 
@@ -98,7 +99,7 @@ class Run:
 
     @property
     def listed(self) -> Array:
-        """Cells in the order first expanded: at most one more than MOST_LISTED."""
+        """Cells in the order first expanded: at most one more than MAX_LISTED."""
         return self.stats.listed[: self.counts[stats.LISTED]]
 
     @property
@@ -167,7 +168,7 @@ class Run:
 
     def resized(self, array: Array, length: int) -> Array:
         """Longer scratch that begins with `array`, which must not be used again."""
-        self.charge(0 if length <= MOST_ITEMS else self.budget.search_bytes)
+        self.charge(0 if length <= MAX_ITEMS else self.budget.search_bytes)
         longer = self.scratch(length, array.dtype)
         longer.view(np.uint8)[: array.nbytes] = array.view(np.uint8)  # records are slow to copy as such
         self.discard(array)
@@ -210,17 +211,16 @@ class Run:
 
     # Kernels
 
-    def ground(self, rules: Rules, is_backward: bool = False) -> Ground:
+    def graph(self, rules: Rules, is_backward: bool = False) -> Graph:
         grid, weights = self.grid, _NO_BYTES if self.grid.weights is None else self.grid.weights
         by_type = (weights, _NO_REALS) if weights.dtype == np.uint8 else (_NO_BYTES, weights)
         exits, links, link_filter = _NO_BYTES if grid.exits is None else grid.exits, _NO_LINKS, _NO_BYTES
-        if len(self.links.costs):
-            table = self.links.reversed() if is_backward else self.links
-            links, link_filter = np.asarray(np.rec.fromarrays(table)).view(LINK), filter_of(table.sources)
+        table, jumps = self.shortcuts.reversed() if is_backward and self.shortcuts else self.shortcuts
+        if len(table.costs):
+            links, link_filter = np.asarray(np.rec.fromarrays(table)).view(_LINK), filter_of(table.sources)
         diagonals = clear_diagonals(rules.open_sides_needed)
-        return Ground(
-            grid.kinds, grid.width, diagonals, by_type[0], by_type[1], exits, is_backward, links, link_filter
-        )
+        board = grid.kinds, grid.rows + 2, grid.width, diagonals, by_type[0], by_type[1], exits
+        return Graph(*board, is_backward, links, link_filter, jumps)
 
     def pause_after(self, expansions: float) -> None:
         self.counts[PAUSE_AT] = self.counts[EXPANDED] + min(expansions, LONGEST_SLICE)

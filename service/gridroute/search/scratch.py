@@ -10,7 +10,7 @@ from gridroute.runtime import caches
 
 # Below this, fresh memory is quicker than keeping track. Above what is kept, the system zeroes pages lazily.
 LEAST_POOLED = 64 * 1024
-MOST_KEPT = 64 * MIB
+MAX_KEPT = 64 * MIB
 
 
 class Pool:
@@ -34,15 +34,15 @@ class Pool:
             for position, buffer in enumerate(self._kept):
                 if len(buffer) == size:
                     return self._kept.pop(position)
-        return np.zeros(size if size <= MOST_KEPT else nbytes, np.uint8)
+        return np.zeros(size if size <= MAX_KEPT else nbytes, np.uint8)
 
     def give_back(self, buffer: Array, to_clear: slice = slice(0)) -> None:
-        if len(buffer) > MOST_KEPT:
+        if len(buffer) > MAX_KEPT:
             return
         buffer[to_clear] = 0
         with self._lock:
             self._kept.append(buffer)
-            while self.nbytes > MOST_KEPT * 3 // 2:
+            while self.nbytes > MAX_KEPT * 3 // 2:
                 del self._kept[0]
 
 

@@ -42,7 +42,7 @@ def _first_ticks(is_bend: Array, is_fixed: Array, run: Run) -> Array:
 
 @np.errstate(over="ignore")  # a line of infinite weight replaces nothing
 def smoothed(route: Route, problem: Problem, run: Run) -> tuple[Array, Array]:
-    """The cells that are kept, and for each but the last, whether a link leads from it to the next."""
+    """The cells that are kept, and for each but the last, whether a shortcut leads from it to the next."""
     rules, (cells, actions, is_fixed) = problem.rules, route.without_waits()
     body = smoothing.Body((rules.agent_radius - TOLERANCE) / problem.board.cell_side, rules.agent_size > 1)
     with run.budget.holding(BYTES_PER_CELL * len(cells)):
@@ -52,11 +52,11 @@ def smoothed(route: Route, problem: Problem, run: Run) -> tuple[Array, Array]:
         run.budget.check()
         weights = np.add.reduceat(_step_weights(cells, actions, run), np.append(0, ticks[:-1] + 1))
         points = ticks, is_fixed[ticks], weights
-        ground = run.ground(rules)
+        graph = run.graph(rules)
         for max_skipped in MAX_SKIPPED_BY_PASS:
             pulling = smoothing.Pulling(*points, np.zeros(4, np.int64), np.zeros(2))
-            while run.call(smoothing.pull, pulling, ground, body, cells, bends, max_skipped) == PAUSED:
+            while run.call(smoothing.pull, pulling, graph, body, cells, bends, max_skipped) == PAUSED:
                 run.budget.check()
             kept = slice(pulling.counts[smoothing.KEPT])
             points = pulling.ticks[kept], pulling.is_fixed[kept], pulling.weights[kept]
-        return cells[points[0]], actions[points[0][:-1]] == LINK
+        return cells[points[0]], actions[points[0][:-1]] >= LINK

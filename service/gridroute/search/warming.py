@@ -17,12 +17,12 @@ from gridroute.model.questions import FieldQuestion, Problem
 from gridroute.model.rules import Cycle, Rules
 from gridroute.model.traffic import Mover, Traffic
 from gridroute.search.choosing import able_solvers
-from gridroute.search.fields import cost_field
+from gridroute.search.queries.costs import cost_field
+from gridroute.search.queries.route import solve
 from gridroute.search.run import Run
 from gridroute.search.snapping import Snapper
 from gridroute.search.solvers.break_astar import find_with_bounds
 from gridroute.search.solvers.turn_astar import find_from_both_ends
-from gridroute.search.solving import solve
 
 _RULES = (
     Rules(turn_cost=5),

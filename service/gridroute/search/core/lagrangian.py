@@ -4,8 +4,8 @@ Drop the budget, and charge a `multiplier` for each wall instead. One backward s
 such cost D from every cell. A real route that may still break r walls would pay at most multiplier * r extra
 under those prices, so it costs at least D - multiplier * r. That holds for any multiplier, so the choice
 affects speed alone. The bound is tightest where the relaxed route breaks just as many walls as the budget
-allows, and a few multipliers are tried to find that point. Waits, limits on steering and other agents are
-left out, which only lowers the bound. So with no budget, one search gives a bound for `avoid`.
+allows, and a few multipliers are tried to find that point. Limits on steering, and all that a route
+remembers, are left out, which only lowers the bound. So with no budget, one search bounds any rule.
 """
 
 from collections.abc import Iterator
@@ -15,15 +15,16 @@ from itertools import chain
 import numpy as np
 
 from gridroute.model.cells import FREE
-from gridroute.model.rules import UNLIMITED, Rules
+from gridroute.model.rules import UNLIMITED
 from gridroute.search.core import storage
-from gridroute.search.core.search import Search, scale_on, steering_for
-from gridroute.search.core.trip import Trip
+from gridroute.search.core.search import Search
 from gridroute.search.kernels.dense_store import DenseStore
 from gridroute.search.kernels.heuristics import RELAXATION
+from gridroute.search.rules.steering import steering_for
 from gridroute.search.run import Run
+from gridroute.search.spec import SearchSpec, scale_of
 
-FIRST_MULTIPLIER, GREATEST_MULTIPLIER, MOST_RELAXATIONS = 16, 8192, 5
+FIRST_MULTIPLIER, GREATEST_MULTIPLIER, MAX_RELAXATIONS = 16, 8192, 5
 # Before each relaxation, the search itself may expand this share of the states that one takes.
 SHARE = 1 / 6
 LEAST_TRIAL = 4000
@@ -50,10 +51,10 @@ class Multipliers:
         self._too_low, self._too_high = (
             (tried, self._too_high) if walls > self._budget else (self._too_low, tried)
         )
-        (low, many, cheap), (high, few, dear) = self._too_low, self._too_high
+        (low, many, cheap), (high, few, costly) = self._too_low, self._too_high
         if low >= 0 and high <= GREATEST_MULTIPLIER:
             # Where the two routes cost the same (Handler and Zang, 1980)
-            guess = (dear - cheap) / (many - few)
+            guess = (costly - cheap) / (many - few)
         elif low >= 0:  # many walls fall off slowly as the multiplier rises
             guess = max(low, 1) * 1.2 * (many / self._budget) ** 1.7
         elif few or self._has_fallen:  # and the last few quickly
@@ -64,76 +65,68 @@ class Multipliers:
         self.value = round(min(max(guess, least), most)) if least <= most else None
 
 
-def _relaxations(run: Run, rules: Rules, trip: Trip, search: Search) -> Iterator[float | None]:
+def _relaxations(spec: SearchSpec, run: Run, search: Search) -> Iterator[float | None]:
     """Tighten the search's bound, again and again. Each time, gives how many states it is worth trying for.
 
     None means that there is no route even with no budget.
     """
-    rules = replace(
-        rules, cycle=None, min_straight=1, max_straight=None, max_turn_angle=180, strict_headings=False
-    )
-    backward = trip.reversed()._replace(last_heading=FREE)
-    if rules.turn_cost == 0:
-        backward = backward._replace(first_heading=FREE)
-    steering, scale, stages = (
-        steering_for(run, rules, backward, True),
-        scale_on(run, rules),
-        len(trip.via) + 1,
-    )
-    slots = np.full(FREE + 1, -1)
-    slots[steering.modes["heading"][1:] ^ 4] = steering.slots[1:]  # the backward route faces the other way
-    tables = storage.new_dense(run, MOST_RELAXATIONS * stages, steering, scale.rounding)
+    backward, stages, scale = spec.relaxed(), len(spec.via) + 1, scale_of(spec, run.grid, run.shortcuts)
+    rules, steering = backward.rules, steering_for(backward, run, is_dense=True)
+    slots = np.full(FREE + 1, -1 if rules.turn_cost else 0)
+    slots[steering.modes["heading"][1:] ^ 4] = steering.modes["slot"][
+        1:
+    ]  # the backward route faces the other way
+    tables = storage.new_dense(run, MAX_RELAXATIONS * stages, steering, scale.rounding)
     multipliers = Multipliers(rules.max_breaks, FIRST_MULTIPLIER if 0 < rules.max_breaks < UNLIMITED else 0)
-    relaxations, unit = np.zeros(MOST_RELAXATIONS, RELAXATION), rules.step_cost * scale.least_weight
-    for number in range(MOST_RELAXATIONS):
+    relaxations, unit = np.zeros(MAX_RELAXATIONS, RELAXATION), spec.move_costs[0] * scale.least_factor
+    for number in range(MAX_RELAXATIONS):
         if multipliers.value is None:
             return
         multiplier, began = multipliers.value * unit, run.expanded
-        relaxed = Search(
-            run,
-            replace(rules, break_cost=rules.break_cost + multiplier),
-            backward,
-            False,
-            tables,
-            number * stages,
-        )
+        priced = backward._replace(rules=replace(rules, break_cost=rules.break_cost + multiplier))
+        relaxed = Search(priced, run, tables, number * stages)
         relaxed.advance()
         if (route := relaxed.route_to()) is None:
             yield None
             return
         assert isinstance(relaxed.store, DenseStore)
-        tables, relaxations[number] = relaxed.store, (multiplier, relaxed.goal_costs[0])
+        tables, cost = relaxed.store, float(np.nanmin(relaxed.goal_costs))
+        relaxations[number] = multiplier, cost
         search.tighten(relaxations[: number + 1], tables, slots)
         walls = int(np.count_nonzero(run.grid.kinds[route]))
         if multipliers.is_near(walls):
             yield SHARE * (run.expanded - began)
-        multipliers.update(walls, relaxed.goal_costs[0] / unit)
+        multipliers.update(walls, cost / unit)
 
 
-def _has_route(run: Run, rules: Rules, trip: Trip) -> bool:
-    """Among other agents a route may be early and dear, or late and cheap, and to try all takes long.
+def _has_route(spec: SearchSpec, run: Run) -> bool:
+    """Where time matters, a route may be early and costly, or late and cheap.
 
-    But whether there is a route does not depend on costs, and without them only the earliest counts.
+    To try all takes long. But whether there is a route does not depend on costs, and without them only the
+    earliest counts.
     """
+    free = replace(spec.rules, step_cost=0, turn_cost=0, wait_cost=0)
     with run.scope():
-        search = Search(run, replace(rules, step_cost=0, turn_cost=0, wait_cost=0), trip, is_guided=False)
+        search = Search(spec._replace(rules=free, is_guided=False), run)
         search.advance()
-        return search.route_to() is not None
+        return search.has_route
 
 
-def search_with_bounds(run: Run, rules: Rules, trip: Trip, span: int) -> Search | None:
+def search_with_bounds(spec: SearchSpec, run: Run, span: int) -> Search | None:
     """The search once it has ended, or None if there is no route. `span` is how far apart its ends are."""
-    search, stages = Search(run, rules, trip, is_guided=True), len(trip.via) + 1
-    scale = scale_on(run, rules)  # a relaxation uses buckets, whose ring must span the price of a wall too
-    is_ordinary = scale.suits_buckets and rules.break_cost < GREATEST_MULTIPLIER * scale.least_step
-    if is_ordinary and storage.fits_dense(run, MOST_RELAXATIONS * stages):
+    search, stages, rules = Search(spec, run), len(spec.via) + 1, spec.rules
+    scale = scale_of(spec, run.grid, run.shortcuts)
+    # A relaxation uses buckets, whose ring must span the price of a wall too.
+    is_ordinary = storage.suits_buckets(scale) and rules.break_cost < GREATEST_MULTIPLIER * scale.least_step
+    if is_ordinary and storage.fits_dense(run, MAX_RELAXATIONS * stages):
         trial = max(LEAST_TRIAL, SHARE / 4 * stages * min(span**2 // 4, run.cells))
-        for states in chain([trial], _relaxations(run, rules, trip, search)):
+        for states in chain([trial], _relaxations(spec, run, search)):
             if states is None:
                 return None
             if search.advance(states):
                 return search
-    if trip.traffic is not None and not (search.advance(LEAST_TRIAL) or _has_route(run, rules, trip)):
+    paces = spec.question.closures and rules.wait_cost > scale.least_step
+    if (paces or spec.question.avoid) and not (search.advance(LEAST_TRIAL) or _has_route(spec, run)):
         return None
     search.advance()
     return search

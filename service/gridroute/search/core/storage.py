@@ -3,25 +3,25 @@
 import numpy as np
 
 from gridroute.model.cells import FREE
-from gridroute.model.rules import MOST_CYCLE_TICKS, UNLIMITED
-from gridroute.search.core.modes import Automaton
+from gridroute.search.geometry import GREATEST_UNIT
 from gridroute.search.kernels import binary_heap, label_store, stores
-from gridroute.search.kernels.best_first import Parts
 from gridroute.search.kernels.dense_store import ENTRIES, OPEN_LABEL, PAGE, DenseStore
+from gridroute.search.kernels.frontier import Parts
 from gridroute.search.kernels.heuristics import RELAXATION
 from gridroute.search.kernels.label_store import LABEL, LabelStore
-from gridroute.search.kernels.policies import Avoiding, Breaking
 from gridroute.search.kernels.queues import NO_ENTRY, Buckets, Heap
+from gridroute.search.rules.steering import Automaton
 from gridroute.search.run import Run
+from gridroute.search.spec import Scale
 
-MOST_BUCKETS = 4096
-WIDEST_RING = 4 * MOST_BUCKETS  # in least steps
-MOST_PAGES, MOST_SLOT_BITS = 1 << 23, 7
+MAX_BUCKETS = 4096
+WIDEST_RING = 4 * MAX_BUCKETS  # in least steps
+MAX_PAGES, MAX_SLOT_BITS = 1 << 23, 7
 FIRST_PAGES, FIRST_ENTRIES = 32, 1024
 # Pages are given this many times the room when they run out, up to a size past which they only double.
-GROWTH, MOST_GROWN_NODES = 8, 1 << 23
+GROWTH, MAX_GROWN_NODES = 8, 1 << 23
 BYTES_PER_NODE = 12
-PHASE_BITS, ALL_PHASE_BITS = 4, 31
+LABELS_PER_SLICE = 1 << 20
 
 _NO_NODES = np.empty(0, np.int32)
 _NO_TABLES = DenseStore(
@@ -40,7 +40,12 @@ NO_RELAXATIONS = np.empty(0, RELAXATION), _NO_TABLES, np.full(FREE + 1, -1)
 
 
 def fits_dense(run: Run, stages: int, slot_bits: int = 0) -> bool:
-    return stages * run.cells <= MOST_PAGES * PAGE and slot_bits <= MOST_SLOT_BITS
+    return stages * run.cells <= MAX_PAGES * PAGE and slot_bits <= MAX_SLOT_BITS
+
+
+def suits_buckets(scale: Scale) -> bool:
+    is_ordinary = 1 / GREATEST_UNIT < scale.least_step < GREATEST_UNIT
+    return is_ordinary and scale.greatest_rise < WIDEST_RING * scale.least_step
 
 
 def new_dense(run: Run, stages: int, steering: Automaton, rounding: float) -> DenseStore:
@@ -50,7 +55,7 @@ def new_dense(run: Run, stages: int, steering: Automaton, rounding: float) -> De
     pages = run.zeros(stages * run.cells // PAGE + 1, np.int32), run.empty(FIRST_PAGES, np.int64)
     entries = run.empty(FIRST_ENTRIES, OPEN_LABEL), np.array([page, 0, NO_ENTRY])
     return DenseStore(
-        *pages, costs, parents, *entries, steering.stand_in, run.cells, steering.slot_bits, rounding
+        *pages, costs, parents, *entries, steering.turn_prices, run.cells, steering.slot_bits, rounding
     )
 
 
@@ -65,52 +70,26 @@ def new_buckets(
     run: Run, store: DenseStore, origin: float, width: float, rise: float, least_step: float
 ) -> Buckets:
     """An empty queue for the store. Buckets are widened, up to a point, until the ring spans `rise`."""
-    while rise > MOST_BUCKETS * width and 2 * width * MOST_BUCKETS <= WIDEST_RING * least_step:
+    while rise > MAX_BUCKETS * width and 2 * width * MAX_BUCKETS <= WIDEST_RING * least_step:
         width *= 2
-    ring = 1 << int(min(rise / width + 1, MOST_BUCKETS - 1)).bit_length()
+    ring = 1 << int(min(rise / width + 1, MAX_BUCKETS - 1)).bit_length()
     store.counts[ENTRIES:] = 0, NO_ENTRY
     return empty_buckets(run, ring, len(store.entries), origin, width)
 
 
-def new_labels(
-    run: Run,
-    policy: Breaking | Avoiding,
-    steering: Automaton,
-    least_step: float,
-    rounding: float,
-    horizon: int = MOST_CYCLE_TICKS,
-    room: int = 0,
-) -> tuple[LabelStore, Heap]:
+def new_labels(run: Run, steering: Automaton, scale: Scale, room: int = 0) -> tuple[LabelStore, Heap]:
     """`room`, if given, is a power of two."""
-    # A cell can have an unbeaten label for every phase, if pacing about is cheaper than waiting, or if the
-    # search runs backward from every time of arrival.
-    has_many_phases = policy.wait_price > least_step or policy.steering.stepping.ground.is_backward
-    budget, timeless_breaks, period = 0, -1, 0
-    if isinstance(policy, Breaking):
-        budget = policy.max_breaks if policy.max_breaks < UNLIMITED else 0
-        timeless_breaks, period = policy.timeless_breaks, policy.clock.period
     room = room or FIRST_ENTRIES
-    store = LabelStore(
-        labels=run.empty(room, LABEL),
-        chains=np.full(room, NO_ENTRY, np.int32),
-        counts=np.zeros(1, np.int64),
-        stand_in=steering.stand_in,
-        max_breaks=budget,
-        timeless_breaks=timeless_breaks,
-        period=period,
-        horizon=horizon,
-        wait_price=policy.wait_price,
-        phase_bits=PHASE_BITS if has_many_phases else ALL_PHASE_BITS,
-        rounding=rounding,
-    )
+    arrays = run.empty(room, LABEL), np.full(room, NO_ENTRY, np.int32), np.zeros(2, np.int64)
+    store = LabelStore(*arrays, steering.modes, steering.turn_prices, scale.rounding)
     heap = run.empty(room, binary_heap.ENTRY), np.zeros(2, np.int64), np.zeros(1)
     # Where moves can be free, a route that always went deeper would wander about at no cost.
-    return store, Heap(*heap, rounding, ties_go_deep=least_step > 0)
+    return store, Heap(*heap, scale.rounding, ties_go_deep=scale.least_step > 0)
 
 
 def grown(run: Run, parts: Parts) -> Parts:
     """With room for one more expansion."""
-    labels = parts.most_successors
+    labels = parts.max_successors
     while stores.room(parts.store) < labels:
         store, queue = parts.store, parts.queue
         if isinstance(store, LabelStore) and isinstance(queue, Heap):
@@ -118,7 +97,9 @@ def grown(run: Run, parts: Parts) -> Parts:
             chains[:] = NO_ENTRY
             store = store._replace(labels=run.resized(store.labels, len(chains)), chains=chains)
             queue = queue._replace(heap=run.resized(queue.heap, len(chains)))
-            run.call(label_store.rechain, store)
+            for first in range(0, store.counts[0], LABELS_PER_SLICE):
+                run.budget.check()
+                run.call(label_store.rechain, store, parts.memory, first, first + LABELS_PER_SLICE)
         elif isinstance(store, DenseStore) and isinstance(queue, Buckets):
             if store.counts[ENTRIES] + labels > len(store.entries):
                 store = store._replace(entries=run.resized(store.entries, 4 * len(store.entries)))
@@ -131,7 +112,7 @@ def grown(run: Run, parts: Parts) -> Parts:
 
 def _with_more_pages(run: Run, store: DenseStore) -> DenseStore:
     page, nodes = PAGE << store.slot_bits, len(store.costs)
-    nodes = max(2 * nodes, min(GROWTH * nodes, MOST_GROWN_NODES))
+    nodes = max(2 * nodes, min(GROWTH * nodes, MAX_GROWN_NODES))
     # Near the memory limit it grows more slowly, so that room it may never use does not end the search.
     nodes = min(nodes, max(run.bytes_left // (2 * BYTES_PER_NODE), len(store.costs) * 5 // 4 + page))
     pages = min(nodes // page, len(store.page_table) + 1)

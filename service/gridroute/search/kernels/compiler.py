@@ -17,6 +17,8 @@ trailing_zeros: Callable[[Any], Any] = numbers.trailing_zeros
 leading_zeros: Callable[[Any], Any] = numbers.leading_zeros
 # Numba tests each signed index for a negative value. Hot loops index with `unsigned(i)` to be spared that.
 unsigned: Callable[[Any], Any] = np.uintp
+# Arrays hold narrow numbers, but a variable or a tuple's field must have one type wherever it is set.
+widen: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
 # Kernels allocate nothing, so Numba's reference counting (its "NRT") would only slow their helpers down.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}

@@ -1,17 +1,17 @@
-"""The least cost found for each state, in arrays. It suits routes that do not count breaks.
+"""The least cost found for each state, in arrays. It suits routes that have no memory.
 
 A state is a place, which is stage * cells + cell, and a slot there. Neighbouring places share a page, which
 is made when the first of them is reached, so a short trip does not pay for a large board. A state's position
 in the pages is its node. The first page stands for all that are not made yet, and holds only infinite costs.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gridroute.model.cells import Array
-from gridroute.search.kernels.compiler import inline, unsigned
-from gridroute.search.kernels.policies import Label
+from gridroute.search.kernels.compiler import inline, unsigned, widen
+from gridroute.search.kernels.memory import Label
 from gridroute.search.kernels.queues import NO_ENTRY
 
 # A label that waits in the queue. Once it has left, `node` links the free entries.
@@ -31,7 +31,7 @@ class DenseStore(NamedTuple):
     parents: Array
     entries: Array
     counts: Array
-    stand_in: Array  # see core/modes.py
+    turn_prices: Array  # see rules/steering.py
     cells: int
     slot_bits: int
     rounding: float  # a cost must be lower by more than this ratio to count as lower
@@ -45,7 +45,7 @@ class DenseStore(NamedTuple):
     def may_improve(self, label: Label) -> bool:
         return bool(label.cost < cost_at(self, label.stage, label.cell, label.slot))
 
-    def add(self, label: Label, parent: int) -> int:
+    def add(self, memory: Any, label: Label, parent: int) -> int:
         page, counts = (label.stage * self.cells + label.cell) >> PAGE_BITS, self.counts
         if self.page_table[unsigned(page)] == 0:
             _make_page(self, page)
@@ -54,8 +54,8 @@ class DenseStore(NamedTuple):
             return NO_ENTRY
         self.parents[unsigned(node)] = parent
         # The route could turn on the spot, so an arrival in another slot must beat that to be of use.
-        for flip in range(1, self.stand_in.shape[1]):
-            turned = label.cost + self.stand_in[unsigned(label.mode), unsigned(label.slot ^ flip)]
+        for flip in range(1, self.turn_prices.shape[1]):
+            turned = label.cost + self.turn_prices[unsigned(label.mode), unsigned(label.slot ^ flip)]
             self.costs[unsigned(node ^ flip)] = min(self.costs[unsigned(node ^ flip)], turned)
         self.costs[unsigned(node)] = label.cost
 
@@ -71,16 +71,16 @@ class DenseStore(NamedTuple):
 
     def take(self, entry: int) -> tuple[bool, int, Label]:
         held = self.entries[unsigned(entry)]
-        node = held.node + 0
+        node = widen(held.node)
         held.node, self.counts[FREE_ENTRY] = self.counts[FREE_ENTRY], entry
         slot = node & ((1 << self.slot_bits) - 1)
-        label = Label(held.cost, held.cell + 0, held.mode + 0, slot, held.stage + 0, 0, 0, 0)
+        label = Label(held.cost, widen(held.cell), widen(held.mode), slot, widen(held.stage), 0)
         return held.cost <= self.costs[unsigned(node)], node, label
 
-    def step_back(self, node: int) -> tuple[int, int]:
+    def step_back(self, node: int) -> tuple[int, int, int]:
         held = node >> self.slot_bits
         place = self.first_places[held >> PAGE_BITS] + (held & PAGE - 1)
-        return place if place < self.cells else place % self.cells, self.parents[node] + 0
+        return place if place < self.cells else place % self.cells, 0, widen(self.parents[node])
 
 
 @inline

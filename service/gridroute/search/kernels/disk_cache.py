@@ -31,7 +31,11 @@ def _source_hash() -> str:
     """Numba notices a change only in a kernel's own file, not in the helpers that it calls."""
     here = Path(__file__).parent
     digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
-    for source in [*sorted(here.rglob("*.py")), here.parents[1] / "model" / "cells.py"]:
+    for source in [
+        *sorted(here.rglob("*.py")),
+        *sorted(here.parent.glob("rules/*.py")),
+        here.parents[1] / "model" / "cells.py",
+    ]:
         digest.update(source.read_bytes())
     return digest.hexdigest()[:16]
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from gridroute.model.cells import OPEN, Array
 from gridroute.search.kernels.compiler import kernel, trailing_zeros, unsigned
-from gridroute.search.kernels.moves import Ground, first_link, leaves, legal_moves, offset_of
+from gridroute.search.kernels.moves import NO_CELL, Graph, legal_moves, links_from, offset_of, shortcut
 from gridroute.search.kernels.stats import EXHAUSTED, PAUSED, Stats, must_pause, note_expansion, note_write
 
 # Positions in Flood.counts
@@ -19,7 +19,7 @@ class Flood(NamedTuple):
 
 
 @kernel
-def fill(flood: Flood, stats: Stats, ground: Ground) -> int:
+def fill(flood: Flood, stats: Stats, graph: Graph) -> int:
     cells, walls, counts, seen = flood
     while not must_pause(stats):
         if counts[HEAD] == counts[TAIL]:
@@ -32,19 +32,19 @@ def fill(flood: Flood, stats: Stats, ground: Ground) -> int:
         cell = cells[unsigned(counts[HEAD])]
         counts[HEAD] += 1
         note_expansion(stats, cell)
-        moves = legal_moves(ground, cell, counts[BREAKS_LEFT] > 0)
+        moves = legal_moves(graph, cell, counts[BREAKS_LEFT] > 0)
         for heading in range(8):
-            moves &= ~(seen[unsigned(cell + offset_of(heading, ground.width))] << heading)
+            moves &= ~(seen[unsigned(cell + offset_of(heading, graph.width))] << heading)
         while moves:
-            beside = cell + offset_of(trailing_zeros(moves), ground.width)
+            beside = cell + offset_of(trailing_zeros(moves), graph.width)
             moves &= moves - 1
-            queue, end = (cells, TAIL) if ground.kinds[unsigned(beside)] == OPEN else (walls, WALLS)
+            queue, end = (cells, TAIL) if graph.kinds[unsigned(beside)] == OPEN else (walls, WALLS)
             queue[unsigned(counts[end])], seen[unsigned(beside)] = beside, True
             counts[end] += 1
-        link = first_link(ground, cell)
-        while leaves(ground, link, cell):
-            target, link = ground.links[link].target, link + 1
-            if not seen[target]:
+        links = links_from(graph, cell)
+        for number in range(links[0], links[1] + len(graph.jumps)):
+            target = shortcut(graph, cell, links, number)[0]
+            if target != NO_CELL and not seen[target]:
                 cells[counts[TAIL]], seen[target] = target, True
                 counts[TAIL] += 1
                 note_write(stats, target)

@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from gridroute.model.cells import FREE, Array
-from gridroute.search.kernels.compiler import brief_kernel, dispatched, inline, kernel, unsigned
+from gridroute.search.kernels.compiler import dispatched, inline, kernel, unsigned
 from gridroute.search.kernels.dense_store import DenseStore, cost_at
-from gridroute.search.kernels.policies import Label
+from gridroute.search.kernels.memory import Label, Place
+from gridroute.search.kernels.moves import locate
 
 # A rectangle around a waypoint or some goals, in the bordered array. `rest` is the bound on all but the steps
-# there, by the signs of the rows and the columns to go, and the heading: see core/geometry.py. `by_link`
+# there, by the signs of the rows and the columns to go, and the heading: see search/geometry.py. `by_link`
 # is the least that a route can have left if it takes a link on the way.
 BOX = np.dtype(
     [
@@ -31,8 +32,8 @@ class Geometric(NamedTuple):
     straight: float  # the least that a straight move can cost
     diagonal: float  # and a diagonal one, however it is made
 
-    def estimate(self, label: Label, row: int, col: int, heading: int) -> float:
-        return on_empty_board(self, label.stage, row, col, heading)
+    def estimate(self, label: Label, place: Place) -> float:
+        return on_empty_board(self, label.stage, place)
 
 
 class Lagrangian(NamedTuple):
@@ -43,20 +44,21 @@ class Lagrangian(NamedTuple):
     tables: DenseStore  # the stages of each relaxation in turn
     slots: Array  # by heading: the slot in `tables` of a route that has it, or -1
     kinds: Array
-    break_price: float
-    max_breaks: int
+    wall_price: float
+    budget: int  # of walls
+    counter: tuple[int, int]  # the shift and the mask that pick the walls entered out of a label's memory
 
-    def estimate(self, label: Label, row: int, col: int, heading: int) -> float:
-        best, slot = on_empty_board(self.geometric, label.stage, row, col, heading), self.slots[heading]
+    def estimate(self, label: Label, place: Place) -> float:
+        best, slot = on_empty_board(self.geometric, label.stage, place), self.slots[place.heading]
         if slot < 0:
             return best
         # A table's cost includes that of breaking the cell itself, which this label has paid.
         is_wall, stages = self.kinds[unsigned(label.cell)], self.geometric.waypoints + 1
-        breaks_left = self.max_breaks - label.breaks + is_wall
+        walls_left = self.budget - (label.memory >> self.counter[0] & self.counter[1]) + is_wall
         for number in range(len(self.relaxations)):
             relaxed = self.relaxations[number]
             cost = cost_at(self.tables, (number + 1) * stages - 1 - label.stage, label.cell, slot)
-            bound = min(cost, relaxed.floor) - relaxed.multiplier * breaks_left - self.break_price * is_wall
+            bound = min(cost, relaxed.floor) - relaxed.multiplier * walls_left - self.wall_price * is_wall
             best = max(best, bound)
         return best
 
@@ -68,42 +70,17 @@ class Tabled(NamedTuple):
     costs: Array  # empty if every move costs `step`, and turns are free
     step: float
 
-    def estimate(self, label: Label, row: int, col: int, heading: int) -> float:
+    def estimate(self, label: Label, place: Place) -> float:
         cell = unsigned(label.cell)
         return float(self.costs[cell]) if len(self.costs) else float(self.hops[cell] * self.step)
 
 
-class Timed(NamedTuple):
-    """Among other agents, a route cannot end before the last of them has left its goal.
-
-    On a chessboard each move changes colour. If the ticks left would end on the wrong one, the route must
-    wait once or take a tick more. Otherwise every way to pass the time would look better than the best.
-    """
-
-    alone: Lagrangian | Tabled
-    earliest_end: int
-    goal_colour: int  # the parity of row + column
-    tick_price: float  # the least that a tick can cost
-    colour_price: float  # the least that a change of colour adds
-    ranks_per_cost: float
-
-    def estimate(self, label: Label, row: int, col: int, heading: int) -> float:
-        ticks_left = self.earliest_end - label.phase
-        is_wrong = (row + col + ticks_left + self.goal_colour) & 1
-        by_time = self.tick_price * ticks_left + self.colour_price * is_wrong
-        return max(estimate(self.alone, label, row, col, heading), by_time)
-
-    def rank(self, label: Label, row: int, col: int, heading: int) -> int:
-        """All routes with time to spare tie, so the one nearest to the goal goes first."""
-        return int(min(estimate(self.alone, label, row, col, heading) * self.ranks_per_cost, 2.0**30))
-
-
-Heuristic = Geometric | Lagrangian | Tabled | Timed
+Heuristic = Geometric | Lagrangian | Tabled
 
 
 @inline
-def _through_box(geometric: Geometric, number: int, row: int, col: int, heading: int) -> float:
-    box = geometric.boxes[unsigned(number)]
+def _through_box(geometric: Geometric, number: int, place: Place) -> float:
+    box, (row, col, heading) = geometric.boxes[unsigned(number)], place
     down, right = min(max(row, box.top), box.bottom) - row, min(max(col, box.left), box.right) - col
     longer, shorter = max(abs(down), abs(right)), min(abs(down), abs(right))
     steps = geometric.straight * (longer - shorter) + geometric.diagonal * shorter
@@ -112,19 +89,24 @@ def _through_box(geometric: Geometric, number: int, row: int, col: int, heading:
 
 
 @inline
-def on_empty_board(geometric: Geometric, stage: int, row: int, col: int, heading: int) -> float:
+def on_empty_board(geometric: Geometric, stage: int, place: Place) -> float:
     if len(geometric.boxes) == 0:
         return 0.0
-    least = _through_box(geometric, stage, row, col, heading)
+    least = _through_box(geometric, stage, place)
     if stage == geometric.waypoints:
         for box in range(stage + 1, len(geometric.boxes)):
-            least = min(least, _through_box(geometric, box, row, col, heading))
+            least = min(least, _through_box(geometric, box, place))
     return least
 
 
-@brief_kernel
-def bound_at(geometric: Geometric, cell: int, width: int, heading: int) -> float:
-    return on_empty_board(geometric, 0, cell // width, cell % width, heading)
+@kernel
+def least_priority(geometric: Geometric, seeds: Array, width: int, heading: int) -> float:
+    least = np.inf
+    for seed in seeds:
+        least = min(
+            least, seed.cost + on_empty_board(geometric, 0, Place(*locate(seed.cell, width), heading))
+        )
+    return least
 
 
 @kernel
@@ -133,22 +115,15 @@ def complete(geometric: Geometric, turn_prices: Array, links: Array, width: int)
     for number in range(len(geometric.boxes) - 1, -1, -1):
         box = geometric.boxes[number]
         for arrival in range(FREE if number < geometric.waypoints else 0):
-            beyond = on_empty_board(geometric, number + 1, box.top, box.left, arrival)
+            beyond = on_empty_board(geometric, number + 1, Place(box.top, box.left, arrival))
             for case in range(len(turn_prices)):
                 through = turn_prices[case, arrival] + beyond
                 box.rest[case] = min(box.rest[case], through) if arrival else through
         for link in links:  # the last link that a route takes is followed by moves alone
-            onward = _through_box(geometric, number, link.target // width, link.target % width, FREE)
+            onward = _through_box(geometric, number, Place(*locate(link.target, width), FREE))
             box.by_link = min(box.by_link, link.cost + onward)
 
 
 @dispatched
-def estimate(heuristic: Heuristic, label: Label, row: int, col: int, heading: int) -> float:
-    """The row, column and heading are the label's own."""
-    return heuristic.estimate(label, row, col, heading)
-
-
-@dispatched
-def rank(heuristic: Heuristic, label: Label, row: int, col: int, heading: int) -> int:
-    """Of labels with one priority, a heap gives the least in rank first."""
-    return label.breaks
+def estimate(heuristic: Heuristic, label: Label, place: Place) -> float:
+    return heuristic.estimate(label, place)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from gridroute.model.cells import Array
 from gridroute.search.kernels import binary_heap
-from gridroute.search.kernels.compiler import dispatched, unsigned
+from gridroute.search.kernels.compiler import dispatched, unsigned, widen
 
 NO_ENTRY = -1
 # Positions in `counts`
@@ -48,7 +48,7 @@ class Buckets(NamedTuple):
         while links[unsigned(number & (len(tails) - 1))] == NO_ENTRY:
             number += 1
         bucket = number & (len(tails) - 1)
-        entry = links[unsigned(bucket)] + 0
+        entry = widen(links[unsigned(bucket)])
         links[unsigned(bucket)] = after = links[unsigned(len(tails) + entry)]
         tails[unsigned(bucket)] = bucket if after == NO_ENTRY else tails[unsigned(bucket)]
         self.counts[BUCKET] = number

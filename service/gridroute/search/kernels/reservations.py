@@ -1,4 +1,4 @@
-"""A reservation table: for each cell, the safe intervals between the visits of other agents.
+"""A reservation table: for each cell, the safe intervals between the visits of other agents, or its closures.
 
     tick       0 1 2 3 4 5 6 7 ...
     visitor    . . a a b . . .
@@ -7,12 +7,12 @@
 So a cell has one interval more than it has visits. Cells that nobody visits share the first interval.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gridroute.model.cells import Array
-from gridroute.search.kernels.compiler import inline, unsigned
+from gridroute.search.kernels.compiler import inline, unsigned, widen
 
 FOREVER = 2**31 - 3
 NOBODY = NOWHERE = -1
@@ -32,7 +32,7 @@ class Reservations(NamedTuple):
 def interval_at(table: Reservations, cell: int, tick: int) -> int:
     """The cell's first interval that has not closed by this tick."""
     block = table.blocks[unsigned(cell)]
-    first, count = block.first + 0, block.visits + 1
+    first, count = widen(block.first), block.visits + 1
     while count > 1:
         half = count >> 1
         first += half * (table.intervals[unsigned(first + half - 1)].closes < tick)
@@ -41,16 +41,16 @@ def interval_at(table: Reservations, cell: int, tick: int) -> int:
 
 
 @inline
-def free_from(table: Reservations, cell: int) -> int:
-    """The tick from which nobody comes to the cell. It is past FOREVER if one stays there."""
+def free_from(table: Reservations, cell: Any) -> Any:
+    """The tick from which nobody comes to a cell, or to each of an array. Past FOREVER if one stays there."""
     block = table.blocks[unsigned(cell)]
-    return int(table.intervals[unsigned(block["first"] + block["visits"])]["opens"] + 0)
+    return table.intervals[unsigned(block["first"] + block["visits"])]["opens"]
 
 
 @inline
 def occupant(table: Reservations, cell: int, tick: int) -> int:
     interval = interval_at(table, cell, tick)
-    return table.intervals[interval - 1].agent + 0 if table.intervals[interval].opens > tick else NOBODY
+    return widen(table.intervals[interval - 1].agent) if table.intervals[interval].opens > tick else NOBODY
 
 
 @inline

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gridroute.model.cells import OPEN, SOLID, Array
 from gridroute.search.kernels.compiler import inline, kernel, unsigned
-from gridroute.search.kernels.moves import Ground, locate, weight_of
+from gridroute.search.kernels.moves import Graph, locate, weight_of
 from gridroute.search.kernels.stats import EXHAUSTED, PAUSED
 
 # Positions in Pulling.counts: the points that have been read; how many of them are kept; how many kept points
@@ -56,7 +56,7 @@ def _line_between(first: int, last: int, width: int) -> Line:
 
 
 @inline
-def _column_weight(ground: Ground, line: Line, column: int, is_square: bool) -> float:
+def _column_weight(graph: Graph, line: Line, column: int, is_square: bool) -> float:
     """The weight that the line crosses in one column, by length. Infinite if a cell there bars it."""
     run, rise = line.run, line.rise
     middle, weight = int(column * line.slope), 0.0
@@ -65,14 +65,14 @@ def _column_weight(ground: Ground, line: Line, column: int, is_square: bool) -> 
         # How far the line is inside the cell's nearest corner, times twice its length
         depth = run + rise - 2 * abs(row * run - column * rise)
         if depth >= 0:
-            if ground.kinds[unsigned(cell)] != OPEN:
+            if graph.kinds[unsigned(cell)] != OPEN:
                 return math.inf
-            if len(ground.exits) and ground.exits[unsigned(cell)] != 0xFF:
+            if len(graph.exits) and graph.exits[unsigned(cell)] != 0xFF:
                 return math.inf
             share = 1.0 if depth >= 2 * rise else depth / (2 * rise)
-            weight += share * weight_of(ground, cell)
+            weight += share * weight_of(graph, cell)
         # Between centres, a square covers all that it would on each of the cells around.
-        elif is_square and depth > -run - rise and ground.kinds[unsigned(cell)] != OPEN:
+        elif is_square and depth > -run - rise and graph.kinds[unsigned(cell)] != OPEN:
             return math.inf
     return weight * line.stretch * (0.5 if column in (0, run) else 1.0)
 
@@ -100,15 +100,15 @@ def _hits_corner(kinds: Array, line: Line, column: int, radius: float, side: int
 
 
 @inline
-def _weigh(ground: Ground, body: Body, line: Line, first: int, end: int, limit: float) -> tuple[float, int]:
+def _weigh(graph: Graph, body: Body, line: Line, first: int, end: int, limit: float) -> tuple[float, int]:
     """The weight in these columns, or infinity if that is over `limit`; and how many were checked."""
     weight = 0.0
     for column in range(first, end):
         if 0 <= column <= line.run:
-            weight += _column_weight(ground, line, column, body.is_square)
+            weight += _column_weight(graph, line, column, body.is_square)
         if body.radius > 0 and (
-            _hits_corner(ground.kinds, line, column, body.radius, 1)
-            or _hits_corner(ground.kinds, line, column, body.radius, -1)
+            _hits_corner(graph.kinds, line, column, body.radius, 1)
+            or _hits_corner(graph.kinds, line, column, body.radius, -1)
         ):
             weight = math.inf
         if weight > limit:
@@ -117,7 +117,7 @@ def _weigh(ground: Ground, body: Body, line: Line, first: int, end: int, limit: 
 
 
 @kernel
-def pull(pulling: Pulling, ground: Ground, body: Body, cells: Array, bends: Array, max_skipped: int) -> int:
+def pull(pulling: Pulling, graph: Graph, body: Body, cells: Array, bends: Array, max_skipped: int) -> int:
     """Each point drops the kept ones before it, if a line to it can skip up to `max_skipped` of them.
 
     `bends` counts the route's changes of heading up to each tick, that tick's own included.
@@ -139,10 +139,10 @@ def pull(pulling: Pulling, ground: Ground, body: Body, cells: Array, bends: Arra
         replaced = sums[REPLACED] + weights[skipped] + weights[read]
         is_clear, weight = bends[tick - 1] == bends[anchor], replaced
         if not is_clear and cells[anchor] != cells[tick]:
-            line = _line_between(cells[anchor], cells[tick], ground.width)
+            line = _line_between(cells[anchor], cells[tick], graph.width)
             first, last = counts[CHECKED] - margin, line.run + margin
             end = min(first + COLUMNS_PER_SLICE, last + 1)
-            more, checked = _weigh(ground, body, line, first, end, replaced * ROUNDING - sums[OWN])
+            more, checked = _weigh(graph, body, line, first, end, replaced * ROUNDING - sums[OWN])
             work, weight, is_clear = work + checked, sums[OWN] + more, more < math.inf
             if is_clear and end <= last:
                 counts[CHECKED], sums[OWN] = counts[CHECKED] + checked, weight

@@ -7,37 +7,47 @@ overestimates, and a label is dropped only where another could do all that it ca
 from functools import partial
 
 from gridroute.model.questions import Problem
-from gridroute.model.rules import Rules
+from gridroute.search import rules
 from gridroute.search.core.lagrangian import search_with_bounds
 from gridroute.search.core.search import Search
-from gridroute.search.core.trip import Reached, Trip
+from gridroute.search.rules.breaks import attempts
 from gridroute.search.run import Run
 from gridroute.search.solvers.solver import BASICS, Found, Solver, Sweep
+from gridroute.search.spec import Reached, SearchSpec
 
+# What the core's moves, modes and goals take care of; and every rule that has a policy.
 _SUPPORTS = (
     *BASICS,
     *("weights", "diagonals", "diagonal_factor", "turn_cost", "start_heading", "goal_heading"),
-    *("max_breaks", "break_cost", "cycle", "wait_cost", "goals", "via", "nearest"),
+    *("break_cost", "cycle", "wait_cost", "starts", "goals", "areas", "via", "nearest"),
     *("exits", "links", "weighting", "min_straight", "max_straight", "max_turn_angle", "strict_headings"),
-    "avoid",
+    *("distance", "slope", "jumps", "walk"),
+    *rules.POLICIES,
 )
 
 
 def _find(problem: Problem, run: Run, is_guided: bool) -> Found | None:
-    rules, trip = problem.rules, Trip.of(problem, run.grid)
-    if is_guided and (rules.max_breaks or problem.avoid is not None):
-        search = search_with_bounds(run, rules, trip, sum(map(abs, problem.to_goal)))
+    spec = SearchSpec.of(problem, run.grid)._replace(is_guided=is_guided)
+    if is_guided and rules.remembered(problem.in_use):
+        search = search_with_bounds(spec, run, sum(map(abs, problem.to_goal)))
     else:
-        search = Search(run, rules, trip, is_guided)
+        search = Search(spec, run)
         search.advance()
     cells = None if search is None else search.route_to()
-    return None if cells is None else Found(run.with_waits(rules, cells))
+    return None if cells is None else Found(run.with_waits(problem.rules, cells))
 
 
-def _sweep(rules: Rules, trip: Trip, run: Run) -> Reached:
-    search = Search(run, rules, trip, is_guided=False)
-    search.advance()
-    return search.reached()
+def _sweep(spec: SearchSpec, run: Run) -> Reached:
+    for attempt in attempts(spec.question):
+        run.release()
+        search = Search(spec._replace(rules=attempt), run)
+        search.advance()
+        reached, (shift, mask) = search.reached(), rules.wall_counter(search.memory)
+        if reached.memories is None or attempt is spec.rules:
+            break
+        if (reached.memories >> shift & mask).max(initial=0) <= min(spec.rules.max_breaks, mask - 1):
+            break
+    return reached
 
 
 ASTAR = Solver(

@@ -15,70 +15,70 @@ from gridroute.model.rules import UNLIMITED
 from gridroute.search.core import lagrangian as core
 from gridroute.search.kernels.accelerators import break_parents, breaks, lagrangian, stacks
 from gridroute.search.kernels.accelerators.break_parents import LAYERS_PER_PLANE
-from gridroute.search.kernels.accelerators.four_way import Course
+from gridroute.search.kernels.accelerators.four_way import Endpoints
 from gridroute.search.run import Run, clock_of
-from gridroute.search.solvers.parts import course_of, grow_stacks, new_stacks
+from gridroute.search.solvers.parts import endpoints_of, grow_stacks, new_stacks
 from gridroute.search.solvers.solver import BASICS, Condition, Found, Solver
 
-MOST_BREAKS = 254  # one more must fit a byte
-MOST_TIE_BREAKS = 15
+MAX_BREAKS = 254  # one more must fit a byte
+MAX_TIE_BREAKS = 15
 # Below these, the relaxations cost more than they can save.
 LEAST_RELAXED_BREAKS, LEAST_STRUGGLE = 4, 16_000
 # Relaxed costs are int32. They are at most the count of cells plus the multipliers along any one route.
 MULTIPLIER_ROOM = 2**30
 
 
-def _relax(run: Run, course: Course, multiplier: int) -> lagrangian.Relaxation | None:
+def _relax(run: Run, endpoints: Endpoints, multiplier: int) -> lagrangian.Relaxation | None:
     """None if no route exists even with no limit on breaks."""
     relaxation = lagrangian.Relaxation(multiplier, run.per_cell(np.int32))
     cells, last = run.scratch(run.cells, np.int32), run.cells - 1
     # The goal's own multiplier is paid on leaving it, like that of any wall in the queues.
-    is_wall = int(course.kinds[course.goal])
-    cells[0] = cells[last] = course.goal
-    relaxation.costs[course.goal] = 1
-    run.note_write(course.goal)
+    is_wall = int(endpoints.kinds[endpoints.goal])
+    cells[0] = cells[last] = endpoints.goal
+    relaxation.costs[endpoints.goal] = 1
+    run.note_write(endpoints.goal)
     queues = lagrangian.TwoFifos(cells, np.array([0, 1 - is_wall, last, last - is_wall]))
-    found, _ = run.drive(lagrangian.relax, queues, lambda _, same: same, course, relaxation)
+    found, _ = run.drive(lagrangian.relax, queues, lambda _, same: same, endpoints, relaxation)
     return relaxation if found else None
 
 
 def find_with_bounds(problem: Problem, run: Run) -> tuple[bool, Array | None]:
     """Whether it could decide, and if so the cells, or None for no route."""
-    course, max_breaks, cycle = course_of(problem, run), problem.rules.max_breaks, problem.rules.clock
+    endpoints, max_breaks, cycle = endpoints_of(problem, run), problem.rules.max_breaks, problem.rules.clock
     multipliers = core.Multipliers(max_breaks, min(core.FIRST_MULTIPLIER, MULTIPLIER_ROOM // run.cells))
     share = 2 * core.SHARE  # a search that is cut short here cannot go on later, so it is given longer
-    for _ in range(core.MOST_RELAXATIONS):
+    for _ in range(core.MAX_RELAXATIONS):
         if multipliers.value is None:
             break
         with run.scope():
             began = run.expanded
-            if (relaxation := _relax(run, course, multipliers.value)) is None:
+            if (relaxation := _relax(run, endpoints, multipliers.value)) is None:
                 return True, None
-            walls = run.call(lagrangian.count_walls, course, relaxation)
-            relaxed_cost = int(relaxation.costs[course.start]) - 1
+            walls = run.call(lagrangian.count_walls, endpoints, relaxation)
+            relaxed_cost = int(relaxation.costs[endpoints.start]) - 1
             if multipliers.is_near(walls):
-                queue = new_stacks(run, 2 * multipliers.value + cycle.night + 2, course.start << 10)
+                queue = new_stacks(run, 2 * multipliers.value + cycle.night + 2, endpoints.start << 10)
                 settled = run.per_cell(each=1 + max_breaks // 8).reshape(run.cells, -1)
                 planes = run.planes(1 + max_breaks // LAYERS_PER_PLANE)
-                arguments = course, clock_of(cycle), max_breaks, relaxation, settled, planes
+                arguments = endpoints, clock_of(cycle), max_breaks, relaxation, settled, planes
                 until, share = run.after(share * (run.expanded - began)), 2 * share
                 found, _ = run.drive(lagrangian.search, queue, grow_stacks, *arguments, until=until)
                 if found is not None:
                     return True, run.trace(
-                        break_parents.trace_back, course, planes, run.answer
+                        break_parents.trace_back, endpoints, planes, run.answer
                     ) if found else None
         multipliers.update(walls, relaxed_cost, MULTIPLIER_ROOM // max(walls, 1))
     return False, None
 
 
 def _find(problem: Problem, run: Run) -> Found | None:
-    course, cycle = course_of(problem, run), problem.rules.clock
+    endpoints, cycle = endpoints_of(problem, run), problem.rules.clock
     binds = problem.rules.max_breaks != UNLIMITED
-    most = problem.rules.max_breaks if binds else MOST_TIE_BREAKS
+    most = problem.rules.max_breaks if binds else MAX_TIE_BREAKS
     allowed = breaks.Allowance(most, most.bit_length(), binds)
-    queue = new_stacks(run, (cycle.night + 3) << allowed.bits, course.start << 2)
+    queue = new_stacks(run, (cycle.night + 3) << allowed.bits, endpoints.start << 2)
     planes = run.planes(1 + binds * most // LAYERS_PER_PLANE)
-    arguments = course, clock_of(cycle), allowed, run.per_cell(), planes
+    arguments = endpoints, clock_of(cycle), allowed, run.per_cell(), planes
 
     began = run.expanded
     area = sum(map(abs, problem.to_goal)) ** 2 // 4  # about how many cells a relaxation would cover
@@ -98,7 +98,7 @@ def _find(problem: Problem, run: Run) -> Found | None:
     if not found:
         return None
     return Found(
-        run.with_waits(problem.rules, run.trace(break_parents.trace_back, course, planes, run.answer))
+        run.with_waits(problem.rules, run.trace(break_parents.trace_back, endpoints, planes, run.answer))
     )
 
 
@@ -109,8 +109,8 @@ SOLVER = Solver(
     _find,
     (
         Condition(
-            f"a max_breaks of at most {MOST_BREAKS}, or too large to bind",
-            lambda rules, _: not MOST_BREAKS < rules.max_breaks < UNLIMITED,
+            f"a max_breaks of at most {MAX_BREAKS}, or too large to bind",
+            lambda rules, _: not MAX_BREAKS < rules.max_breaks < UNLIMITED,
         ),
     ),
 )

@@ -7,7 +7,7 @@ so a cell first leaves the queue by its cheapest route. step_cost scales every r
 from gridroute.model.questions import Problem
 from gridroute.search.kernels.accelerators import steps
 from gridroute.search.run import Run
-from gridroute.search.solvers.parts import course_of, grow_stacks, new_stacks
+from gridroute.search.solvers.parts import endpoints_of, grow_stacks, new_stacks
 from gridroute.search.solvers.solver import BASICS, Condition, Found, Solver
 
 # Room in the queue for a long corridor to be one entry.
@@ -15,18 +15,18 @@ CORRIDOR_RISE = 255
 
 
 def _find(problem: Problem, run: Run) -> Found | None:
-    grid, course = run.grid, course_of(problem, run)
-    weights = run.ground(problem.rules).byte_weights
+    grid, endpoints = run.grid, endpoints_of(problem, run)
+    weights = run.graph(problem.rules).byte_weights
     least, greatest = int(grid.weight_range.least), int(grid.weight_range.greatest)
-    queue, parents = new_stacks(run, max(4 * greatest, CORRIDOR_RISE), course.start << 2), run.per_cell()
-    found, _ = run.drive(steps.search, queue, grow_stacks, course, weights, least, parents)
-    return Found(run.trace(steps.trace_back, course, parents)) if found else None
+    queue, parents = new_stacks(run, max(4 * greatest, CORRIDOR_RISE), endpoints.start << 2), run.per_cell()
+    found, _ = run.drive(steps.search, queue, grow_stacks, endpoints, weights, least, parents)
+    return Found(run.trace(steps.trace_back, endpoints, parents)) if found else None
 
 
 SOLVER = Solver(
     "bucket-astar",
     "A* over cells, with a bucket queue.",
-    (*BASICS, "weights", "cycle", "wait_cost"),
+    (*BASICS, "weights", "distance", "cycle", "wait_cost"),
     _find,
     (
         Condition(

@@ -16,7 +16,7 @@ from gridroute.search.core.storage import empty_buckets
 from gridroute.search.kernels import label_lists
 from gridroute.search.kernels.accelerators import bits, jumps
 from gridroute.search.run import Run, call
-from gridroute.search.solvers.parts import course_of
+from gridroute.search.solvers.parts import endpoints_of
 from gridroute.search.solvers.solver import BASICS, Condition, Found, Solver
 
 FIRST_LABELS = 2048
@@ -56,7 +56,7 @@ def _find(problem: Problem, run: Run) -> Found | None:
     grid, (goal_row, goal_col) = run.grid, problem.goals[0]
     lines = grid.derived(_Packed(False)), grid.derived(_Packed(True))
     scan = jumps.Scan(
-        course_of(problem, run), *lines, problem.rules.diagonal_factor, goal_row + 1, goal_col + 1
+        endpoints_of(problem, run), *lines, problem.rules.diagonal_factor, goal_row + 1, goal_col + 1
     )
     least_cost = jumps.octile_distance(scan, problem.start[0] + 1, problem.start[1] + 1)
     queue = empty_buckets(run, BUCKETS, FIRST_LABELS, least_cost, BUCKET_WIDTH)
@@ -71,7 +71,7 @@ def _find(problem: Problem, run: Run) -> Found | None:
 SOLVER = Solver(
     "jump-points",
     "Jump point search, which scans bit-packed rows and columns 64 cells at a time.",
-    (*BASICS, "diagonals", "diagonal_factor", "cycle", "wait_cost"),
+    (*BASICS, "diagonals", "diagonal_factor", "distance", "cycle", "wait_cost"),
     _find,
     (
         Condition(

@@ -6,16 +6,16 @@ from gridroute.model.cells import OPEN, Array
 from gridroute.model.questions import Problem
 from gridroute.search.kernels.accelerators import axis_states, stacks
 from gridroute.search.kernels.accelerators.axis_states import FIRST_MOVES
-from gridroute.search.kernels.accelerators.four_way import DOWN, LEFT, RIGHT, UP, Course
+from gridroute.search.kernels.accelerators.four_way import DOWN, LEFT, RIGHT, UP, Endpoints
 from gridroute.search.kernels.accelerators.multi_fifo import FIFOS, TAIL, MultiFifo
 from gridroute.search.run import Run
 
 _MOVES = [axis_states.move_by(side) for side in range(4)]
 
 
-def course_of(problem: Problem, run: Run) -> Course:
+def endpoints_of(problem: Problem, run: Run) -> Endpoints:
     grid = run.grid
-    return Course(grid.kinds, grid.width, grid.index(problem.start), grid.index(problem.goals[0]))
+    return Endpoints(grid.kinds, grid.width, grid.index(problem.start), grid.index(problem.goals[0]))
 
 
 def first_capacity(run: Run, least: int, most: int) -> int:
@@ -34,14 +34,14 @@ def grow_stacks(run: Run, queue: stacks.Stacks) -> stacks.Stacks:
     return queue._replace(slots=run.resized(queue.slots, 2 * len(queue.slots)))
 
 
-def set_off_turns(
-    run: Run, course: Course, parents: Array, priorities: list[float], end: int = 0
+def start_turns(
+    run: Run, endpoints: Endpoints, parents: Array, priorities: list[float], end: int = 0
 ) -> MultiFifo:
-    """Settle `course.start`, and queue the move by each side at its priority. `end` is 0 or FROM_GOAL."""
+    """Settle `endpoints.start`, and queue the move by each side at its priority. `end` is 0 or FROM_GOAL."""
     firsts = []
     for side in (RIGHT, DOWN, LEFT, UP):
-        cell, (axis, arrival) = course.start + run.grid.offsets[2 * side], _MOVES[side]
-        if course.kinds[cell] == OPEN:
+        cell, (axis, arrival) = endpoints.start + run.grid.offsets[2 * side], _MOVES[side]
+        if endpoints.kinds[cell] == OPEN:
             firsts.append((priorities[side], axis_states.entry_of(cell, end | axis, arrival)))
     shape = FIFOS, first_capacity(run, 512, 2048)
     queue = MultiFifo(
@@ -50,8 +50,8 @@ def set_off_turns(
     for position, (priority, entry) in enumerate(sorted(firsts)):
         queue.priorities[FIRST_MOVES, position], queue.entries[FIRST_MOVES, position] = priority, entry
     queue.ends[TAIL, FIRST_MOVES] = len(firsts)
-    parents[course.start] |= axis_states.SETTLED_BOTH_WAYS << 2 * end
-    run.note_expansion(course.start)
+    parents[endpoints.start] |= axis_states.SETTLED_BOTH_WAYS << 2 * end
+    run.note_expansion(endpoints.start)
     return queue
 
 

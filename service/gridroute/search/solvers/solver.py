@@ -7,8 +7,8 @@ from gridroute.model.cells import Array
 from gridroute.model.grid import Grid
 from gridroute.model.questions import Problem
 from gridroute.model.rules import Rules
-from gridroute.search.core.trip import Reached, Trip
 from gridroute.search.run import Run
+from gridroute.search.spec import Reached, SearchSpec
 
 # Every solver but a textbook one takes these. The grid is fitted to the agent before the search.
 BASICS = ("start_cost", "step_cost", "agent_size", "agent_radius", "clearance")
@@ -27,18 +27,16 @@ class Condition(NamedTuple):
 
 
 class Sweep(NamedTuple):
-    """A way to find the costs, without start_cost, from a trip's seeds to many cells."""
+    """A way to find the costs, without start_cost, from a search's seeds to many cells."""
 
     supports: tuple[str, ...]
-    run: Callable[[Rules, Trip, Run], Reached]
+    run: Callable[[SearchSpec, Run], Reached]
 
 
 class Solver(NamedTuple):
     name: str
     description: str
-    supports: tuple[
-        str, ...
-    ]  # see Question.rules_in_use; and "weights" and "exits", for a board that has them
+    supports: tuple[str, ...]  # see `rules_in_use` in choosing.py
     # The start is open, and each goal can be entered. Gives None if there is no route.
     find: Callable[[Problem, Run], Found | None]
     conditions: tuple[Condition, ...] = ()

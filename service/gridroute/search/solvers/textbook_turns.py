@@ -1,6 +1,6 @@
 """`cell-bfs` and `straight-first-bfs`: widely published ways to price turns, and both inexact.
 
-Each keeps one label a cell, so it can discard a dearer arrival that faces the better way. The second also
+Each keeps one label a cell, so it can discard a costlier arrival that faces the better way. The second also
 prices a move from a label that another heading earned, so its figure can be lower than any real route.
 """
 
@@ -13,7 +13,7 @@ from gridroute.model.questions import Problem
 from gridroute.search.kernels import label_lists
 from gridroute.search.kernels.textbook import one_label
 from gridroute.search.run import Run
-from gridroute.search.solvers.parts import course_of, first_capacity
+from gridroute.search.solvers.parts import endpoints_of, first_capacity
 from gridroute.search.solvers.solver import Condition, Found, Solver
 
 
@@ -22,21 +22,21 @@ def _grow(run: Run, queue: one_label.Queue) -> one_label.Queue:
 
 
 def _run(kernel: Any, problem: Problem, run: Run, facing: int) -> Found | None:
-    course, rules = course_of(problem, run), problem.rules
+    endpoints, rules = endpoints_of(problem, run), problem.rules
     queue = one_label.Queue(
         run.zeros(first_capacity(run, 64, 2048), label_lists.LABEL),
         np.array([0, 1]),
         run.per_cell(np.int32),
     )
-    queue.labels[["cell", "parent", "heading"]][0] = course.start, label_lists.NO_LABEL, facing
-    queue.label_at[course.start] = 1
-    run.note_write(course.start)
-    _, queue = run.drive(kernel, queue, _grow, course, rules.step_cost, rules.turn_cost)
-    last = int(queue.label_at[course.goal]) - 1
+    queue.labels[["cell", "parent", "heading"]][0] = endpoints.start, label_lists.NO_LABEL, facing
+    queue.label_at[endpoints.start] = 1
+    run.note_write(endpoints.start)
+    _, queue = run.drive(kernel, queue, _grow, endpoints, rules.step_cost, rules.turn_cost)
+    last = int(queue.label_at[endpoints.goal]) - 1
     if last == label_lists.NO_LABEL:
         return None
     claimed = rules.start_cost + float(queue.labels["cost"][last])
-    return Found(run.trace(label_lists.trace_back, queue.labels, last, course.width), claimed)
+    return Found(run.trace(label_lists.trace_back, queue.labels, last, endpoints.width), claimed)
 
 
 def _find_by_cell(problem: Problem, run: Run) -> Found | None:

@@ -25,15 +25,15 @@ from gridroute.model.cells import (
 from gridroute.model.questions import Problem
 from gridroute.model.rules import Rules
 from gridroute.search.core.search import Search
-from gridroute.search.core.trip import Reached, Trip
 from gridroute.search.kernels.accelerators import axis_states, bidirectional, multi_fifo, turns
 from gridroute.search.kernels.accelerators.axis_states import FIRST_MOVES, FROM_GOAL
-from gridroute.search.kernels.accelerators.four_way import Course
+from gridroute.search.kernels.accelerators.four_way import Endpoints
 from gridroute.search.kernels.accelerators.multi_fifo import FIFOS, MultiFifo
 from gridroute.search.run import Run
-from gridroute.search.solvers.parts import course_of, grow_fifos, set_off_turns
+from gridroute.search.solvers.parts import endpoints_of, grow_fifos, start_turns
 from gridroute.search.solvers.solver import BASICS, Found, Solver, Sweep
 from gridroute.search.solvers.turn_legs import find_by_legs
+from gridroute.search.spec import Reached, SearchSpec
 
 # After a trial, a search that has met many turns along a wide front starts again from both ends. On clearer
 # ground the search from one end has the better heuristic, and in a maze two ends save nothing.
@@ -50,26 +50,26 @@ _STEPS = [(int(ROW_STEP[2 * side]), int(COL_STEP[2 * side])) for side in range(4
 _QUARTER_TURNS = QUARTER_TURNS[:, :FREE:2].tolist()
 
 
-def _set_off(
-    run: Run, rules: Rules, course: Course, parents: Array, facing: int, change: Change, end: int = 0
+def _start(
+    run: Run, rules: Rules, endpoints: Endpoints, parents: Array, facing: int, change: Change, end: int = 0
 ) -> MultiFifo:
     firsts = zip(_QUARTER_TURNS[facing], _STEPS, strict=True)
     priorities = [rules.step_cost + rules.turn_cost * quarters + change(*step) for quarters, step in firsts]
-    return set_off_turns(run, course, parents, priorities, end)
+    return start_turns(run, endpoints, parents, priorities, end)
 
 
 def find_from_both_ends(problem: Problem, run: Run) -> Found | None:
     """The start must not be the goal."""
-    rules, course, parents = problem.rules, course_of(problem, run), run.per_cell()
+    rules, endpoints, parents = problem.rules, endpoints_of(problem, run), run.per_cell()
     (rows, cols), prices = problem.to_goal, (rules.step_cost, rules.turn_cost)
-    courses = course, course._replace(start=course.goal, goal=course.start)
+    both_ways = endpoints, endpoints._replace(start=endpoints.goal, goal=endpoints.start)
 
     def toward(sign: int) -> Change:
         return lambda down, right: -rules.step_cost if sign * (down * rows + right * cols) > 0 else 0.0
 
     queues = [
-        _set_off(run, rules, courses[0], parents, problem.start_heading, toward(1)),
-        _set_off(run, rules, courses[1], parents, FREE, toward(-1), FROM_GOAL),
+        _start(run, rules, both_ways[0], parents, problem.start_heading, toward(1)),
+        _start(run, rules, both_ways[1], parents, FREE, toward(-1), FROM_GOAL),
     ]
 
     def may_swap() -> bool:
@@ -81,14 +81,16 @@ def find_from_both_ends(problem: Problem, run: Run) -> Found | None:
         side = 1 - side
         run.pause_after(max(LEAST_SLICE, run.expanded // SLICES))
         have_met, queues[side] = run.drive(
-            bidirectional.search, queues[side], grow_fifos, courses[side], parents, *prices, until=may_swap
+            bidirectional.search, queues[side], grow_fifos, both_ways[side], parents, *prices, until=may_swap
         )
     if not have_met:
         return None
-    run.drive(bidirectional.join, queues[0], grow_fifos, course, parents, *prices)
+    run.drive(bidirectional.join, queues[0], grow_fifos, endpoints, parents, *prices)
     cell, index, _ = axis_states.unpack(run.answer)
-    from_start = run.trace(axis_states.trace_back, courses[0]._replace(goal=cell), parents, index)
-    from_goal = run.trace(axis_states.trace_back, courses[1]._replace(goal=cell), parents, index | FROM_GOAL)
+    from_start = run.trace(axis_states.trace_back, both_ways[0]._replace(goal=cell), parents, index)
+    from_goal = run.trace(
+        axis_states.trace_back, both_ways[1]._replace(goal=cell), parents, index | FROM_GOAL
+    )
     return Found(np.concatenate([from_start, from_goal[-2::-1]]))
 
 
@@ -100,21 +102,21 @@ def _is_cluttered(queue: MultiFifo, turn_cost: float) -> bool:
 
 def _find_by_legs(problem: Problem, run: Run) -> Found | None:
     """A sweep has no heuristic, so the core is tried first. On clear ground it goes straight there."""
-    trip, stops = Trip.of(problem, run.grid), (problem.start, *problem.via, problem.goals[0])
+    spec, stops = SearchSpec.of(problem, run.grid), (problem.start, *problem.via, problem.goals[0])
     spans = [abs(row - to_row) + abs(col - to_col) for (row, col), (to_row, to_col) in pairwise(stops)]
     with run.scope():
-        search = Search(run, problem.rules, trip, is_guided=True)
+        search = Search(spec._replace(is_guided=True), run)
         has_ended = search.advance(sum(2 * span + CORE_SHARE * min(2 * span**2, run.cells) for span in spans))
         cells = search.route_to() if has_ended else None
     if not has_ended:
-        cells = find_by_legs(run, problem.rules, trip)
+        cells = find_by_legs(spec, run)
     return None if cells is None else Found(cells)
 
 
 def _find(problem: Problem, run: Run) -> Found | None:
     if problem.via or len(problem.goals) > 1 or problem.goal_heading != FREE:
         return _find_by_legs(problem, run)
-    course, rules, (rows, cols) = course_of(problem, run), problem.rules, problem.to_goal
+    endpoints, rules, (rows, cols) = endpoints_of(problem, run), problem.rules, problem.to_goal
     parents, trial_ends = run.per_cell(), run.expanded + TRIAL_STATES
 
     def change(down: int, right: int) -> float:
@@ -122,9 +124,9 @@ def _find(problem: Problem, run: Run) -> Found | None:
         steps = -1 if down * rows + right * cols > 0 else 1
         return steps * rules.step_cost + (rules.turn_cost if (cols if down else rows) else 0)
 
-    queue = _set_off(run, rules, course, parents, problem.start_heading, change)
-    if course.start != course.goal:
-        arguments = course, parents, rules.step_cost, rules.turn_cost
+    queue = _start(run, rules, endpoints, parents, problem.start_heading, change)
+    if endpoints.start != endpoints.goal:
+        arguments = endpoints, parents, rules.step_cost, rules.turn_cost
         found, queue = run.drive(
             turns.search, queue, grow_fifos, *arguments, until=lambda: run.expanded > trial_ends
         )
@@ -135,26 +137,36 @@ def _find(problem: Problem, run: Run) -> Found | None:
             found, _ = run.drive(turns.search, queue, grow_fifos, *arguments)
         if not found:
             return None
-    return Found(run.trace(axis_states.trace_back, course, parents, run.answer))
+    return Found(run.trace(axis_states.trace_back, endpoints, parents, run.answer))
 
 
-def _sweep(rules: Rules, trip: Trip, run: Run) -> Reached:
-    (start,), goals, parents = trip.seeds, trip.as_goals(rounding=1.0), run.per_cell()
-    course, costs = Course(run.grid.kinds, run.grid.width, start, start), np.empty(0)
-    if len(trip.goals) == 0:
+def _sweep(spec: SearchSpec, run: Run) -> Reached:
+    rules, start = spec.rules, int(spec.seeds[0])
+    goals, parents = spec.as_goals(rounding=1.0), run.per_cell()
+    endpoints, costs = Endpoints(run.grid.kinds, run.grid.width, start, start), np.empty(0)
+    if len(spec.goals) == 0:
         # Pooled memory spares a small field the board's size. A whole one should leave none behind.
-        costs = (run.scratch if trip.max_cost < np.inf else run.empty)(run.cells, np.float64)
+        costs = (run.scratch if spec.max_cost < np.inf else run.empty)(run.cells, np.float64)
         costs[start] = 0
-        if trip.max_cost == np.inf:  # so that one of too many is refused before it has touched any memory
+        if spec.max_cost == np.inf:  # so that one of too many is refused before it has touched any memory
             run.charge(BYTES_PER_REACHED * run.cells)
-    queue = _set_off(run, rules, course, parents, trip.first_heading, lambda *_: 0.0)
+    queue = _start(run, rules, endpoints, parents, spec.first_heading, lambda *_: 0.0)
     run.drive(
-        turns.sweep, queue, grow_fifos, course, parents, rules.step_cost, rules.turn_cost, goals, costs, False
+        turns.sweep,
+        queue,
+        grow_fifos,
+        endpoints,
+        parents,
+        rules.step_cost,
+        rules.turn_cost,
+        goals,
+        costs,
+        False,
     )
-    if len(trip.goals):
+    if len(spec.goals):
         return Reached(goals.goals["cell"], goals.goals["cost"])
     written = run.written
-    if trip.max_cost < np.inf:
+    if spec.max_cost < np.inf:
         run.charge(BYTES_PER_REACHED * (written.stop - written.start))
     cells = parents[written].nonzero()[0]
     cells += written.start

@@ -10,11 +10,11 @@ import numpy as np
 
 from gridroute.model.cells import QUARTER_TURNS, Array
 from gridroute.model.rules import Rules
-from gridroute.search.core.trip import Trip
 from gridroute.search.kernels.accelerators import axis_states, turns
-from gridroute.search.kernels.accelerators.four_way import Course
+from gridroute.search.kernels.accelerators.four_way import Endpoints
 from gridroute.search.run import Run
-from gridroute.search.solvers.parts import grow_fifos, set_off_turns
+from gridroute.search.solvers.parts import grow_fifos, start_turns
+from gridroute.search.spec import SearchSpec
 
 
 class Arrival(NamedTuple):
@@ -32,21 +32,22 @@ def _facing(arrivals: list[Arrival], heading: int, rules: Rules) -> Arrival:
     return min(turned, key=lambda each: each.cost)
 
 
-def _leg(run: Run, rules: Rules, arrivals: list[Arrival], ends: list[int]) -> list[Arrival]:
+def _leg(spec: SearchSpec, run: Run, arrivals: list[Arrival], ends: list[int]) -> list[Arrival]:
+    rules = spec.rules
     grid, start, parents = run.grid, int(arrivals[0].legs[-1][-1]), run.per_cell()
-    course, before = (
-        Course(grid.kinds, grid.width, start, start),
+    endpoints, before = (
+        Endpoints(grid.kinds, grid.width, start, start),
         [_facing(arrivals, 2 * side, rules) for side in range(4)],
     )
-    queue = set_off_turns(run, course, parents, [each.cost + rules.step_cost for each in before])
+    queue = start_turns(run, endpoints, parents, [each.cost + rules.step_cost for each in before])
     # An arrival that costs two turns more than the first can do nothing that the first cannot.
-    sides = Trip((), [4 * end + side for end in ends for side in range(4)], wants_all=True)
+    sides = spec._replace(goals=[4 * end + side for end in ends for side in range(4)], via=(), wants_all=True)
     goals = sides.as_goals(1.0, waypoint_slack=2 * rules.turn_cost)
     run.drive(
         turns.sweep,
         queue,
         grow_fifos,
-        course,
+        endpoints,
         parents,
         rules.step_cost,
         rules.turn_cost,
@@ -57,7 +58,7 @@ def _leg(run: Run, rules: Rules, arrivals: list[Arrival], ends: list[int]) -> li
     found = []
     for key, _, cost in goals.goals[~np.isnan(goals.goals["cost"])].tolist():
         end, side = divmod(key, 4)
-        last_but_one = course._replace(goal=end - int(grid.offsets[2 * side]))
+        last_but_one = endpoints._replace(goal=end - int(grid.offsets[2 * side]))
         cells = np.append(
             run.trace(axis_states.trace_back, last_but_one, parents, axis_states.move_by(side)[0]), end
         )
@@ -66,13 +67,13 @@ def _leg(run: Run, rules: Rules, arrivals: list[Arrival], ends: list[int]) -> li
     return found
 
 
-def find_by_legs(run: Run, rules: Rules, trip: Trip) -> Array | None:
-    arrivals = [Arrival(0.0, trip.first_heading, (np.array(trip.seeds),))]
-    for ends in (*([cell] for cell in trip.via), list(trip.goals)):
+def find_by_legs(spec: SearchSpec, run: Run) -> Array | None:
+    arrivals = [Arrival(0.0, spec.first_heading, (np.array(spec.seeds),))]
+    for ends in (*([cell] for cell in spec.via), [*map(int, spec.goals)]):
         if arrivals[0].legs[-1][-1] not in ends:
             with run.scope():
-                arrivals = _leg(run, rules, arrivals, ends)
+                arrivals = _leg(spec, run, arrivals, ends)
             if not arrivals:
                 return None
             run.charge(sum(each.legs[-1].nbytes for each in arrivals))
-    return np.concatenate(_facing(arrivals, trip.last_heading, rules).legs)
+    return np.concatenate(_facing(arrivals, spec.last_heading, spec.rules).legs)

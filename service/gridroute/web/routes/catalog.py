@@ -29,7 +29,9 @@ def list_algorithms() -> Response:
 
 
 def _as_sent(rule: Any) -> object:
-    return rule._asdict() if isinstance(rule, Cycle) else plain_number(rule)
+    if isinstance(rule, Cycle):
+        return rule._asdict()
+    return plain_number(rule) if isinstance(rule, float) else rule
 
 
 @blueprint.get("/v1/presets")

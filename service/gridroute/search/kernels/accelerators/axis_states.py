@@ -8,7 +8,7 @@ entry is cell << 4 | index << 2 | arrival.
 
 from gridroute.model.cells import OPEN, Array
 from gridroute.search.kernels.accelerators import multi_fifo
-from gridroute.search.kernels.accelerators.four_way import DOWN, LEFT, RIGHT, UP, Course
+from gridroute.search.kernels.accelerators.four_way import DOWN, LEFT, RIGHT, UP, Endpoints
 from gridroute.search.kernels.compiler import brief_kernel, inline, unsigned
 from gridroute.search.kernels.stores import put
 
@@ -30,8 +30,8 @@ def entry_of(cell: int, index: int, arrival: int) -> int:
 
 
 @inline
-def stride_of(course: Course, index: int, arrival: int) -> int:
-    stride = course.width if index & VERTICAL else 1
+def stride_of(endpoints: Endpoints, index: int, arrival: int) -> int:
+    stride = endpoints.width if index & VERTICAL else 1
     return stride if arrival == FORWARD else -stride
 
 
@@ -63,8 +63,8 @@ def settle(parents: Array, cell: int, index: int, arrival: int) -> None:
 
 
 @inline
-def can_enter(course: Course, parents: Array, cell: int, index: int) -> bool:
-    return bool(course.kinds[unsigned(cell)] | arrival_at(parents, cell, index) == OPEN)
+def can_enter(endpoints: Endpoints, parents: Array, cell: int, index: int) -> bool:
+    return bool(endpoints.kinds[unsigned(cell)] | arrival_at(parents, cell, index) == OPEN)
 
 
 @inline
@@ -72,15 +72,15 @@ def push_step(
     queue: multi_fifo.MultiFifo,
     fifo: int,
     priority: float,
-    course: Course,
+    endpoints: Endpoints,
     parents: Array,
     cell: int,
     index: int,
     arrival: int,
 ) -> None:
-    beside = cell + stride_of(course, index, arrival)
+    beside = cell + stride_of(endpoints, index, arrival)
     multi_fifo.push_if(
-        queue, can_enter(course, parents, beside, index), fifo, priority, entry_of(beside, index, arrival)
+        queue, can_enter(endpoints, parents, beside, index), fifo, priority, entry_of(beside, index, arrival)
     )
 
 
@@ -89,29 +89,29 @@ def push_turn(
     queue: multi_fifo.MultiFifo,
     fifo: int,
     priority: float,
-    course: Course,
+    endpoints: Endpoints,
     parents: Array,
     cell: int,
     index: int,
 ) -> None:
     """Queue a turn onto the cell's other axis, if that leads anywhere new."""
     other = index ^ VERTICAL
-    stride = stride_of(course, other, FORWARD)
-    leads_on = can_enter(course, parents, cell + stride, other) | can_enter(
-        course, parents, cell - stride, other
+    stride = stride_of(endpoints, other, FORWARD)
+    leads_on = can_enter(endpoints, parents, cell + stride, other) | can_enter(
+        endpoints, parents, cell - stride, other
     )
     wanted = leads_on & (arrival_at(parents, cell, other) == 0)
     multi_fifo.push_if(queue, wanted, fifo, priority, entry_of(cell, other, TURNED))
 
 
 @brief_kernel
-def trace_back(course: Course, parents: Array, index: int, cells: Array) -> int:
-    cell, count = course.goal, put(cells, 0, course.goal)
-    while cell != course.start:
+def trace_back(endpoints: Endpoints, parents: Array, index: int, cells: Array) -> int:
+    cell, count = endpoints.goal, put(cells, 0, endpoints.goal)
+    while cell != endpoints.start:
         arrival = arrival_at(parents, cell, index)
         if arrival == TURNED:
             index ^= VERTICAL
             arrival = arrival_at(parents, cell, index)
-        cell -= stride_of(course, index, arrival)
+        cell -= stride_of(endpoints, index, arrival)
         count = put(cells, count, cell)
     return count

@@ -16,7 +16,7 @@ from gridroute.search.kernels.accelerators.axis_states import (
     TURNS,
     VERTICAL,
 )
-from gridroute.search.kernels.accelerators.four_way import Course
+from gridroute.search.kernels.accelerators.four_way import Endpoints
 from gridroute.search.kernels.compiler import inline, kernel
 from gridroute.search.kernels.moves import locate
 from gridroute.search.kernels.stats import (
@@ -46,10 +46,10 @@ def _bearings(
 
 @kernel
 def search(
-    queue: multi_fifo.MultiFifo, stats: Stats, course: Course, parents: Array, step: float, turn: float
+    queue: multi_fifo.MultiFifo, stats: Stats, endpoints: Endpoints, parents: Array, step: float, turn: float
 ) -> int:
-    """One of the two, from `course.start`. It ends just short of a state that the other has settled."""
-    start, goal = locate(course.start, course.width), locate(course.goal, course.width)
+    """One of the two, from `endpoints.start`. It ends just short of a state that the other has settled."""
+    start, goal = locate(endpoints.start, endpoints.width), locate(endpoints.goal, endpoints.width)
     fifo, priority = multi_fifo.least_fifo(queue)
     while fifo >= 0:
         if must_pause(stats):
@@ -58,27 +58,27 @@ def search(
             return FULL
         cell, index, arrival = axis_states.unpack(multi_fifo.pop(queue, fifo))
         if not axis_states.arrival_at(parents, cell, index):
-            toward, free_steps, is_dear = _bearings(start, goal, locate(cell, course.width), index)
-            stride, back = axis_states.stride_of(course, index, toward), axis_states.reverse(toward)
+            toward, free_steps, is_dear = _bearings(start, goal, locate(cell, endpoints.width), index)
+            stride, back = axis_states.stride_of(endpoints, index, toward), axis_states.reverse(toward)
             for taken in range(LONGEST_RUN):
                 if axis_states.arrival_at(parents, cell, index ^ FROM_GOAL):
                     multi_fifo.put_back(queue, fifo, axis_states.entry_of(cell, index, arrival))
                     return FOUND
                 axis_states.settle(parents, cell, index, arrival)
                 note_expansion(stats, cell)
-                axis_states.push_turn(queue, TURNS, priority + turn, course, parents, cell, index)
+                axis_states.push_turn(queue, TURNS, priority + turn, endpoints, parents, cell, index)
                 if taken == 0:
                     back_fifo, rise = (STEPS_BACK, 2 * step) if is_dear else (STEPS_OUTSIDE, step)
                     axis_states.push_step(
-                        queue, back_fifo, priority + rise, course, parents, cell, index, back
+                        queue, back_fifo, priority + rise, endpoints, parents, cell, index, back
                     )
                 if taken == free_steps:
                     axis_states.push_step(
-                        queue, STEPS_OUTSIDE, priority + step, course, parents, cell, index, toward
+                        queue, STEPS_OUTSIDE, priority + step, endpoints, parents, cell, index, toward
                     )
                     break
                 cell, arrival = cell + stride, toward
-                if not axis_states.can_enter(course, parents, cell, index):
+                if not axis_states.can_enter(endpoints, parents, cell, index):
                     break
             else:
                 multi_fifo.put_back(queue, fifo, axis_states.entry_of(cell, index, arrival))
@@ -89,13 +89,13 @@ def search(
 
 @kernel
 def join(
-    queue: multi_fifo.MultiFifo, stats: Stats, course: Course, parents: Array, step: float, turn: float
+    queue: multi_fifo.MultiFifo, stats: Stats, endpoints: Endpoints, parents: Array, step: float, turn: float
 ) -> int:
     """Carry the start's search on, along the routes that the goal's search found, until one is left.
 
     The answer is an entry for a state on that route.
     """
-    start, goal = locate(course.start, course.width), locate(course.goal, course.width)
+    start, goal = locate(endpoints.start, endpoints.width), locate(endpoints.goal, endpoints.width)
     fifo, priority = multi_fifo.least_fifo(queue)
     while fifo >= 0:
         if must_pause(stats):
@@ -108,16 +108,16 @@ def join(
         if from_goal and not axis_states.arrival_at(parents, cell, index):
             axis_states.settle(parents, cell, index, arrival)
             note_expansion(stats, cell)
-            if cell == course.goal or multi_fifo.least_fifo(queue)[0] < 0:
+            if cell == endpoints.goal or multi_fifo.least_fifo(queue)[0] < 0:
                 stats.counts[ANSWER] = entry
                 return FOUND
             if from_goal == TURNED:
                 turned = axis_states.entry_of(cell, index ^ VERTICAL, TURNED)
                 multi_fifo.push_if(queue, True, TURNS, priority + turn, turned)
             else:
-                toward, free_steps, is_dear = _bearings(start, goal, locate(cell, course.width), index)
+                toward, free_steps, is_dear = _bearings(start, goal, locate(cell, endpoints.width), index)
                 way = axis_states.reverse(from_goal)
-                onward = axis_states.entry_of(cell + axis_states.stride_of(course, index, way), index, way)
+                onward = axis_states.entry_of(cell + axis_states.stride_of(endpoints, index, way), index, way)
                 if way == toward and free_steps:
                     multi_fifo.put_back(queue, fifo, onward)
                 elif way != toward and is_dear:

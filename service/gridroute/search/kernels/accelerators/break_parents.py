@@ -1,7 +1,7 @@
 """Parent pointers for routes that break walls: two bits for each cell and count of breaks made."""
 
 from gridroute.model.cells import WALL, Array
-from gridroute.search.kernels.accelerators.four_way import Course
+from gridroute.search.kernels.accelerators.four_way import Endpoints
 from gridroute.search.kernels.compiler import brief_kernel, inline
 from gridroute.search.kernels.moves import offset_of
 from gridroute.search.kernels.stores import put
@@ -17,12 +17,12 @@ def remember(planes: Array, layer: int, cell: int, side: int) -> None:
 
 
 @brief_kernel
-def trace_back(course: Course, planes: Array, layer: int, cells: Array) -> int:
-    cell, count = course.goal, put(cells, 0, course.goal)
-    while cell != course.start:
+def trace_back(endpoints: Endpoints, planes: Array, layer: int, cells: Array) -> int:
+    cell, count = endpoints.goal, put(cells, 0, endpoints.goal)
+    while cell != endpoints.start:
         side = planes[layer >> 2, cell] >> 2 * (layer & 3) & 3
-        if course.kinds[cell] == WALL and layer:
+        if endpoints.kinds[cell] == WALL and layer:
             layer -= 1
-        cell -= offset_of(2 * side, course.width)
+        cell -= offset_of(2 * side, endpoints.width)
         count = put(cells, count, cell)
     return count

@@ -10,17 +10,17 @@ from gridroute.model.cells import (
 from gridroute.search.kernels.accelerators import stacks
 from gridroute.search.kernels.accelerators.break_parents import remember
 from gridroute.search.kernels.accelerators.four_way import (
-    Course,
+    Endpoints,
     Way,
     ways_by_promise,
 )
+from gridroute.search.kernels.clock import Clock, ticks_until_day
 from gridroute.search.kernels.compiler import (
     inline,
     kernel,
     unsigned,
 )
 from gridroute.search.kernels.moves import locate
-from gridroute.search.kernels.policies import Clock, ticks_until_day
 from gridroute.search.kernels.stats import (
     ANSWER,
     EXHAUSTED,
@@ -44,11 +44,11 @@ class Allowance(NamedTuple):
 
 @inline
 def _offer(
-    queue: stacks.Stacks, course: Course, allowed: Allowance, best: Array, settled: Settled, way: Way
+    queue: stacks.Stacks, endpoints: Endpoints, allowed: Allowance, best: Array, settled: Settled, way: Way
 ) -> None:
     (cell, rank, priority, for_wall), (side, offset, is_nearer) = settled, way
     beside = cell + offset
-    kind = course.kinds[unsigned(beside)]
+    kind = endpoints.kinds[unsigned(beside)]
     is_wall = kind == WALL
     wanted = (kind != SOLID) & (best[unsigned(beside)] < rank - (is_wall & allowed.binds))
     rise = (0 if is_nearer else 2 << allowed.bits) + is_wall * for_wall
@@ -59,16 +59,16 @@ def _offer(
 def search(
     queue: stacks.Stacks,
     stats: Stats,
-    course: Course,
+    endpoints: Endpoints,
     clock: Clock,
     allowed: Allowance,
     best: Array,
     planes: Array,
 ) -> int:
     """`best` is one more than the most breaks left with which each cell has been settled."""
-    width = course.width
-    goal_row, goal_col = locate(course.goal, width)
-    start_row, start_col = locate(course.start, width)
+    width = endpoints.width
+    goal_row, goal_col = locate(endpoints.goal, width)
+    start_row, start_col = locate(endpoints.start, width)
     straight_line = abs(goal_row - start_row) + abs(goal_col - start_col)
     priority, pause_at = 0, stacks.priority_to_pause_at(queue)
     while not stacks.is_empty(queue):
@@ -86,7 +86,7 @@ def search(
         best[cell] = rank
         remember(planes, layer, cell, last_side)
         note_expansion(stats, cell)
-        if cell == course.goal:
+        if cell == endpoints.goal:
             stats.counts[ANSWER] = layer
             return FOUND
         row, col = locate(cell, width)
@@ -95,8 +95,8 @@ def search(
         for_wall = (ticks_until_day(clock, tick) << allowed.bits) + (made < allowed.breaks)
         settled = cell, rank, priority, for_wall
         worst, bad, good, most_promising = ways_by_promise(rows_left, cols_left, last_side, width)
-        _offer(queue, course, allowed, best, settled, worst)
-        _offer(queue, course, allowed, best, settled, bad)
-        _offer(queue, course, allowed, best, settled, good)
-        _offer(queue, course, allowed, best, settled, most_promising)
+        _offer(queue, endpoints, allowed, best, settled, worst)
+        _offer(queue, endpoints, allowed, best, settled, bad)
+        _offer(queue, endpoints, allowed, best, settled, good)
+        _offer(queue, endpoints, allowed, best, settled, most_promising)
     return EXHAUSTED

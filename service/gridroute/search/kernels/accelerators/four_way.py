@@ -10,7 +10,7 @@ UP, RIGHT, DOWN, LEFT = range(4)
 Way = tuple[int, int, bool]
 
 
-class Course(NamedTuple):
+class Endpoints(NamedTuple):
     kinds: Array
     width: int
     start: int
@@ -18,12 +18,12 @@ class Course(NamedTuple):
 
 
 @inline
-def sides_onward(course: Course, cell: int, last_side: int) -> int:
+def sides_onward(endpoints: Endpoints, cell: int, last_side: int) -> int:
     """A bit for each open side but the one behind."""
-    sides = (course.kinds[unsigned(cell - course.width)] == OPEN) << UP
-    sides |= (course.kinds[unsigned(cell + 1)] == OPEN) << RIGHT
-    sides |= (course.kinds[unsigned(cell + course.width)] == OPEN) << DOWN
-    sides |= (course.kinds[unsigned(cell - 1)] == OPEN) << LEFT
+    sides = (endpoints.kinds[unsigned(cell - endpoints.width)] == OPEN) << UP
+    sides |= (endpoints.kinds[unsigned(cell + 1)] == OPEN) << RIGHT
+    sides |= (endpoints.kinds[unsigned(cell + endpoints.width)] == OPEN) << DOWN
+    sides |= (endpoints.kinds[unsigned(cell - 1)] == OPEN) << LEFT
     return int(sides & ~(1 << (last_side ^ 2)))
 
 

@@ -16,13 +16,14 @@ from gridroute.model.cells import (
 from gridroute.search.kernels import label_lists, queues
 from gridroute.search.kernels.accelerators.bits import scan_backward, scan_forward
 from gridroute.search.kernels.accelerators.four_way import (
-    Course,
+    Endpoints,
 )
 from gridroute.search.kernels.compiler import (
     inline,
     kernel,
     trailing_zeros,
     unsigned,
+    widen,
 )
 from gridroute.search.kernels.goals import ROUNDING
 from gridroute.search.kernels.label_lists import NO_LABEL
@@ -56,7 +57,7 @@ class Frontier(NamedTuple):
 
 
 class Scan(NamedTuple):
-    course: Course
+    endpoints: Endpoints
     rows: Array  # see bits.py
     cols: Array
     diagonal: float  # what a diagonal move costs, if a straight one costs 1
@@ -81,7 +82,7 @@ def _label_of(frontier: Frontier, cell: int) -> int:
 def _offer(
     frontier: Frontier, scan: Scan, parent: int, row: int, col: int, heading: int, cost: float
 ) -> None:
-    cell = row * scan.course.width + col
+    cell = row * scan.endpoints.width + col
     known = _label_of(frontier, cell)
     if known != NO_LABEL and frontier.labels[unsigned(known)].cost <= cost * ROUNDING:
         return
@@ -109,7 +110,7 @@ def _straight_jump(scan: Scan, row: int, col: int, heading: int) -> int:
 
 
 @inline
-def _headings_from(course: Course, cell: int, heading: int) -> int:
+def _headings_from(endpoints: Endpoints, cell: int, heading: int) -> int:
     """One bit for each heading that a shortest route, taking its diagonals first, may leave by."""
     if heading == FREE:
         return 255
@@ -118,15 +119,15 @@ def _headings_from(course: Course, cell: int, heading: int) -> int:
         return onward | 1 << (heading - 1) | 1 << ((heading + 1) & 7)
     for side in (1, -1):
         # An opening at the side could not have been reached diagonally.
-        if course.kinds[unsigned(cell + offset_of((heading + 3 * side) & 7, course.width))] != OPEN:
+        if endpoints.kinds[unsigned(cell + offset_of((heading + 3 * side) & 7, endpoints.width))] != OPEN:
             onward |= 1 << ((heading + side) & 7) | 1 << ((heading + 2 * side) & 7)
     return onward
 
 
 @inline
 def _follow_diagonal(frontier: Frontier, scan: Scan, parent: int, heading: int) -> None:
-    kinds, width = scan.course.kinds, scan.course.width
-    cell, cost = frontier.labels[parent].cell + 0, frontier.labels[parent].cost
+    kinds, width = scan.endpoints.kinds, scan.endpoints.width
+    cell, cost = widen(frontier.labels[parent].cell), frontier.labels[parent].cost
     row, col = locate(cell, width)
     down, right = ROW_STEP[heading], COL_STEP[heading]
     for taken in range(1, LONGEST_DIAGONAL + 1):
@@ -134,7 +135,7 @@ def _follow_diagonal(frontier: Frontier, scan: Scan, parent: int, heading: int) 
         if kinds[unsigned(ahead - right)] | kinds[unsigned(cell + right)] | kinds[unsigned(ahead)] != OPEN:
             return
         row, col, cell, cost = row + down, col + right, ahead, cost + scan.diagonal
-        if cell == scan.course.goal or taken == LONGEST_DIAGONAL:
+        if cell == scan.endpoints.goal or taken == LONGEST_DIAGONAL:
             _offer(frontier, scan, parent, row, col, heading, cost)
             return
         far = _jump(scan.rows, row, col, right > 0, scan.goal_row, scan.goal_col)
@@ -148,9 +149,9 @@ def _follow_diagonal(frontier: Frontier, scan: Scan, parent: int, heading: int) 
 @kernel
 def search(frontier: Frontier, stats: Stats, scan: Scan) -> int:
     """The goal's label becomes the stats's ANSWER."""
-    course = scan.course
+    endpoints = scan.endpoints
     if frontier.used[0] == 0:
-        row, col = locate(course.start, course.width)
+        row, col = locate(endpoints.start, endpoints.width)
         _offer(frontier, scan, NO_LABEL, row, col, FREE, 0.0)
     pops_left = 1 + LINE_CELLS_PER_SLICE // (len(scan.rows) + len(scan.cols))
     while frontier.queue.counts[LENGTH]:
@@ -161,19 +162,19 @@ def search(frontier: Frontier, stats: Stats, scan: Scan) -> int:
             return FULL
         floor, current = queues.pop(frontier.queue)
         # A bucket is not sorted, so a route to the goal is the cheapest only once nothing queued can beat it.
-        best = _label_of(frontier, course.goal)
+        best = _label_of(frontier, endpoints.goal)
         if best != NO_LABEL and frontier.labels[unsigned(best)].cost <= floor * ROUNDING:
             break
         label = frontier.labels[unsigned(current)]
-        if frontier.label_at[unsigned(label.cell)] != current or label.cell == course.goal:
+        if frontier.label_at[unsigned(label.cell)] != current or label.cell == endpoints.goal:
             continue
-        row, col = locate(label.cell, course.width)
+        row, col = locate(label.cell, endpoints.width)
         priority = label.cost + octile_distance(scan, row, col)
         if priority > floor + 2 * frontier.queue.width:  # it lay past the end of the ring, and left early
             queues.push(frontier.queue, priority, current, 0)
             continue
         count_expansion(stats, label.cell)
-        onward = _headings_from(course, label.cell, label.heading)
+        onward = _headings_from(endpoints, label.cell, label.heading)
         while onward:
             heading = trailing_zeros(onward)
             onward &= onward - 1
@@ -184,8 +185,8 @@ def search(frontier: Frontier, stats: Stats, scan: Scan) -> int:
             if far:
                 to_row, to_col = row + ROW_STEP[heading] * far, col + COL_STEP[heading] * far
                 _offer(frontier, scan, current, to_row, to_col, heading, label.cost + far)
-    stats.counts[ANSWER] = best = _label_of(frontier, course.goal)
+    stats.counts[ANSWER] = best = _label_of(frontier, endpoints.goal)
     if best == NO_LABEL:
         return EXHAUSTED
-    count_expansion(stats, course.goal)
+    count_expansion(stats, endpoints.goal)
     return FOUND

@@ -13,15 +13,15 @@ from gridroute.model.cells import (
 from gridroute.search.kernels.accelerators import stacks
 from gridroute.search.kernels.accelerators.break_parents import remember
 from gridroute.search.kernels.accelerators.four_way import (
-    Course,
+    Endpoints,
 )
+from gridroute.search.kernels.clock import Clock, ticks_until_day
 from gridroute.search.kernels.compiler import (
     inline,
     kernel,
     unsigned,
 )
 from gridroute.search.kernels.moves import locate, offset_of
-from gridroute.search.kernels.policies import Clock, ticks_until_day
 from gridroute.search.kernels.stats import (
     ANSWER,
     EXHAUSTED,
@@ -46,12 +46,12 @@ class TwoFifos(NamedTuple):
 
 
 @kernel
-def relax(queues: TwoFifos, stats: Stats, course: Course, relaxation: Relaxation) -> int:
+def relax(queues: TwoFifos, stats: Stats, endpoints: Endpoints, relaxation: Relaxation) -> int:
     """Dijkstra from the goal until it meets the start. A cell's first cost is final."""
     (cells, ends), (multiplier, costs) = queues, relaxation
     open_head, open_tail, wall_head, wall_tail = ends[0], ends[1], ends[2], ends[3]
     status = FOUND
-    while not costs[course.start]:
+    while not costs[endpoints.start]:
         has_open, has_wall = open_head < open_tail, wall_head > wall_tail
         if must_pause(stats) or not (has_open or has_wall):
             status = PAUSED if has_open or has_wall else EXHAUSTED
@@ -63,9 +63,9 @@ def relax(queues: TwoFifos, stats: Stats, course: Course, relaxation: Relaxation
             cell, open_head = cells[open_head], open_head + 1
             cost = costs[cell] + 1
         note_expansion(stats, cell)
-        for beside in (cell - course.width, cell - 1, cell + 1, cell + course.width):
+        for beside in (cell - endpoints.width, cell - 1, cell + 1, cell + endpoints.width):
             # No branches: on a random board they could not be predicted.
-            kind, known = course.kinds[unsigned(beside)], costs[unsigned(beside)]
+            kind, known = endpoints.kinds[unsigned(beside)], costs[unsigned(beside)]
             is_new = known == 0
             costs[unsigned(beside)] = known + is_new * cost
             cells[unsigned(open_tail)] = cells[unsigned(wall_tail)] = beside
@@ -76,12 +76,12 @@ def relax(queues: TwoFifos, stats: Stats, course: Course, relaxation: Relaxation
 
 
 @kernel
-def count_walls(course: Course, relaxation: Relaxation) -> int:
+def count_walls(endpoints: Endpoints, relaxation: Relaxation) -> int:
     """How many walls a cheapest relaxed route breaks."""
-    cell, walls = course.start, 0
-    while cell != course.goal:
-        for beside in (cell - course.width, cell - 1, cell + 1, cell + course.width):
-            kind, cost = course.kinds[beside], relaxation.costs[beside]
+    cell, walls = endpoints.start, 0
+    while cell != endpoints.goal:
+        for beside in (cell - endpoints.width, cell - 1, cell + 1, cell + endpoints.width):
+            kind, cost = endpoints.kinds[beside], relaxation.costs[beside]
             if kind != SOLID and cost and cost + 1 + relaxation.multiplier * kind == relaxation.costs[cell]:
                 cell, walls = beside, walls + kind
                 break
@@ -89,8 +89,10 @@ def count_walls(course: Course, relaxation: Relaxation) -> int:
 
 
 @inline
-def _ticks_left(course: Course, relaxation: Relaxation, cell: int, distance: int, breaks_left: int) -> int:
-    cost = relaxation.costs[cell] or relaxation.costs[course.start]
+def _ticks_left(
+    endpoints: Endpoints, relaxation: Relaxation, cell: int, distance: int, breaks_left: int
+) -> int:
+    cost = relaxation.costs[cell] or relaxation.costs[endpoints.start]
     return int(max(cost - 1 - relaxation.multiplier * breaks_left, distance))
 
 
@@ -103,7 +105,7 @@ def _is_settled(settled: Array, cell: int, made: int) -> bool:
 def search(
     queue: stacks.Stacks,
     stats: Stats,
-    course: Course,
+    endpoints: Endpoints,
     clock: Clock,
     max_breaks: int,
     relaxation: Relaxation,
@@ -114,11 +116,11 @@ def search(
 
     An entry is cell << 10 | breaks made << 2 | side.
     """
-    kinds, width = course.kinds, course.width
-    goal_row, goal_col = locate(course.goal, width)
-    row, col = locate(course.start, width)
+    kinds, width = endpoints.kinds, endpoints.width
+    goal_row, goal_col = locate(endpoints.goal, width)
+    row, col = locate(endpoints.start, width)
     at_start = _ticks_left(
-        course, relaxation, course.start, abs(goal_row - row) + abs(goal_col - col), max_breaks
+        endpoints, relaxation, endpoints.start, abs(goal_row - row) + abs(goal_col - col), max_breaks
     )
     priority, pause_at = 0, stacks.priority_to_pause_at(queue)
     while not stacks.is_empty(queue):
@@ -133,7 +135,7 @@ def search(
         settled[cell, made >> 3] |= 1 << (made & 7)
         remember(planes, made, cell, entry & 3)
         note_expansion(stats, cell)
-        if cell == course.goal:
+        if cell == endpoints.goal:
             stats.counts[ANSWER] = made
             return FOUND
         row, col = locate(cell, width)
@@ -141,7 +143,7 @@ def search(
         tick = (
             at_start
             + priority
-            - _ticks_left(course, relaxation, cell, abs(rows_left) + abs(cols_left), max_breaks - made)
+            - _ticks_left(endpoints, relaxation, cell, abs(rows_left) + abs(cols_left), max_breaks - made)
         )
         for side in range(4):
             beside = cell + offset_of(2 * side, width)
@@ -150,6 +152,6 @@ def search(
                 continue
             arrival = tick + 1 + (ticks_until_day(clock, tick) if kind == WALL else 0)
             distance = abs(rows_left - ROW_STEP[2 * side]) + abs(cols_left - COL_STEP[2 * side])
-            left = _ticks_left(course, relaxation, beside, distance, max_breaks - made - kind)
+            left = _ticks_left(endpoints, relaxation, beside, distance, max_breaks - made - kind)
             stacks.push(queue, arrival + left - at_start, beside << 10 | (made + kind) << 2 | side)
     return EXHAUSTED

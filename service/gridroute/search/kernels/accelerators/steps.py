@@ -3,7 +3,7 @@
 from gridroute.model.cells import OPEN, Array
 from gridroute.search.kernels.accelerators import stacks
 from gridroute.search.kernels.accelerators.four_way import (
-    Course,
+    Endpoints,
     Way,
     is_one,
     sides_onward,
@@ -34,7 +34,7 @@ def _weight(weights: Array, cell: int) -> int:
 
 @inline
 def _follow_corridor(
-    stats: Stats, course: Course, weights: Array, parents: Array, cell: int, onward: int, most: int
+    stats: Stats, endpoints: Endpoints, weights: Array, parents: Array, cell: int, onward: int, most: int
 ) -> tuple[int, int]:
     """The entry for the corridor's far end, or 0 if that is of no use, and the weights up to there.
 
@@ -44,12 +44,12 @@ def _follow_corridor(
     spent = 0
     while True:
         side = int(trailing_zeros(onward))
-        cell += offset_of(2 * side, course.width)
+        cell += offset_of(2 * side, endpoints.width)
         spent += _weight(weights, cell)
-        onward = sides_onward(course, cell, side)
+        onward = sides_onward(endpoints, cell, side)
         if parents[unsigned(cell)]:
             return 0, 0
-        if cell == course.goal or spent > most or not is_one(onward):
+        if cell == endpoints.goal or spent > most or not is_one(onward):
             return cell << 2 | side, spent
         parents[unsigned(cell)] = side + 1
         note_expansion(stats, cell)
@@ -58,7 +58,7 @@ def _follow_corridor(
 @inline
 def _offer(
     queue: stacks.Stacks,
-    course: Course,
+    endpoints: Endpoints,
     weights: Array,
     parents: Array,
     cell: int,
@@ -69,7 +69,7 @@ def _offer(
     side, offset, is_nearer = way
     beside = cell + offset
     known = parents[unsigned(beside)]
-    wanted = course.kinds[unsigned(beside)] | known == OPEN
+    wanted = endpoints.kinds[unsigned(beside)] | known == OPEN
     # Priorities only rise, so no later entry can beat a step toward the goal.
     parents[unsigned(beside)] = known | (wanted & is_nearer) * PROMISED
     priority = base + _weight(weights, beside) + (-least if is_nearer else least)
@@ -78,14 +78,14 @@ def _offer(
 
 @kernel
 def search(
-    queue: stacks.Stacks, stats: Stats, course: Course, weights: Array, least: int, parents: Array
+    queue: stacks.Stacks, stats: Stats, endpoints: Endpoints, weights: Array, least: int, parents: Array
 ) -> int:
     """An entry is a cell and the side that it is entered by. `weights` may be empty.
 
     A priority is the cost so far plus the bound, less the bound at the start. The queue must allow a rise of
     four times the greatest weight.
     """
-    goal_row, goal_col = locate(course.goal, course.width)
+    goal_row, goal_col = locate(endpoints.goal, endpoints.width)
     while not stacks.is_empty(queue):
         if must_pause(stats):
             return PAUSED
@@ -97,31 +97,31 @@ def search(
             continue
         parents[unsigned(cell)] = last_side + 1
         note_expansion(stats, cell)
-        if cell == course.goal:
+        if cell == endpoints.goal:
             return FOUND
-        row, col = locate(cell, course.width)
+        row, col = locate(cell, endpoints.width)
         rows_left, cols_left = goal_row - row, goal_col - col
-        onward = sides_onward(course, cell, last_side)
-        if is_one(onward) and cell != course.start:
+        onward = sides_onward(endpoints, cell, last_side)
+        if is_one(onward) and cell != endpoints.start:
             entry, spent = _follow_corridor(
-                stats, course, weights, parents, cell, onward, len(queue.tops) // 4 - 1
+                stats, endpoints, weights, parents, cell, onward, len(queue.tops) // 4 - 1
             )
-            row, col = locate(entry >> 2, course.width)
+            row, col = locate(entry >> 2, endpoints.width)
             gained = abs(rows_left) + abs(cols_left) - abs(goal_row - row) - abs(goal_col - col)
             stacks.push_if(queue, entry != 0, priority + spent - least * gained, entry)
             continue
-        worst, bad, good, best = ways_by_promise(rows_left, cols_left, last_side, course.width)
-        _offer(queue, course, weights, parents, cell, worst, priority, least)
-        _offer(queue, course, weights, parents, cell, bad, priority, least)
-        _offer(queue, course, weights, parents, cell, good, priority, least)
-        _offer(queue, course, weights, parents, cell, best, priority, least)
+        worst, bad, good, best = ways_by_promise(rows_left, cols_left, last_side, endpoints.width)
+        _offer(queue, endpoints, weights, parents, cell, worst, priority, least)
+        _offer(queue, endpoints, weights, parents, cell, bad, priority, least)
+        _offer(queue, endpoints, weights, parents, cell, good, priority, least)
+        _offer(queue, endpoints, weights, parents, cell, best, priority, least)
     return EXHAUSTED
 
 
 @brief_kernel
-def trace_back(course: Course, parents: Array, cells: Array) -> int:
-    cell, count = course.goal, put(cells, 0, course.goal)
-    while cell != course.start:
-        cell -= offset_of(2 * (parents[unsigned(cell)] - 1), course.width)
+def trace_back(endpoints: Endpoints, parents: Array, cells: Array) -> int:
+    cell, count = endpoints.goal, put(cells, 0, endpoints.goal)
+    while cell != endpoints.start:
+        cell -= offset_of(2 * (parents[unsigned(cell)] - 1), endpoints.width)
         count = put(cells, count, cell)
     return count

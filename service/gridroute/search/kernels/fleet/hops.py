@@ -1,20 +1,20 @@
 """How many moves each cell is from a goal, by breadth-first search."""
 
 from gridroute.model.cells import Array
-from gridroute.search.kernels.compiler import kernel, trailing_zeros, unsigned
-from gridroute.search.kernels.moves import Ground, legal_moves, offset_of
+from gridroute.search.kernels.compiler import kernel, trailing_zeros, unsigned, widen
+from gridroute.search.kernels.moves import Graph, legal_moves, offset_of
 from gridroute.search.kernels.stats import EXHAUSTED, EXPANDED, PAUSED, Stats, until_pause
 
 UNREACHABLE = 2**30
 
 
 @kernel
-def count_hops(ends: Array, stats: Stats, backward: Ground, hops: Array, queue: Array) -> int:
+def count_hops(ends: Array, stats: Stats, backward: Graph, hops: Array, queue: Array) -> int:
     """`ends` are the head and tail of `queue`. Cells that have not been in it are UNREACHABLE in `hops`."""
     head, tail = ends[0], ends[1]
     pause_at = head + until_pause(stats)
     while head < min(tail, pause_at):
-        cell, head = queue[unsigned(head)] + 0, head + 1
+        cell, head = widen(queue[unsigned(head)]), head + 1
         moves, further = legal_moves(backward, cell, False), hops[unsigned(cell)] + 1
         while moves:
             beside = cell + offset_of(trailing_zeros(moves), backward.width)

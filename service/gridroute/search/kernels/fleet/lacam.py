@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridroute.model.cells import Array
-from gridroute.search.kernels.compiler import inline, kernel, trailing_zeros, unsigned
+from gridroute.search.kernels.compiler import inline, kernel, trailing_zeros, unsigned, widen
 from gridroute.search.kernels.fleet.pibt import LOOKAHEAD_PER_TICK, Crowd, claim, move, options_of
 from gridroute.search.kernels.moves import offset_of
 from gridroute.search.kernels.queues import NO_ENTRY
@@ -49,15 +49,15 @@ def _fix_moves(crowd: Crowd, tree: Tree, number: int, after: Array) -> bool:
     node, now = tree.nodes[number], tree.cells[number]
     digits, is_possible, is_last = node.combination, True, True
     for agent in tree.orders[number, : node.fixed]:
-        options, count = options_of(crowd, agent + 0, now[agent] + 0), 0
+        options, count = options_of(crowd, widen(agent), widen(now[agent])), 0
         for heading in range(9):
             count += options >> heading & 1
         is_last &= digits % count == count - 1
         for _ in range((digits + number) % count):  # nodes differ in which move they try first
             options &= options - 1
         digits //= count
-        cell = now[agent] + offset_of(trailing_zeros(options), crowd.ground.width)
-        is_possible = is_possible and claim(crowd, agent + 0, cell, now, after)
+        cell = now[agent] + offset_of(trailing_zeros(options), crowd.graph.width)
+        is_possible = is_possible and claim(crowd, widen(agent), cell, now, after)
     node.fixed, node.combination = (node.fixed + 1, 0) if is_last else (node.fixed, node.combination + 1)
     return is_possible
 
@@ -70,7 +70,7 @@ def _successor(crowd: Crowd, tree: Tree, number: int, after: Array) -> bool:
         crowd.standing[unsigned(now[agent])], after[agent] = agent, NOWHERE
     is_possible = _fix_moves(crowd, tree, number, after)
     for agent in tree.orders[number]:
-        is_possible = is_possible and (after[agent] != NOWHERE or move(crowd, agent + 0, now, after))
+        is_possible = is_possible and (after[agent] != NOWHERE or move(crowd, widen(agent), now, after))
     for agent in range(len(now)):
         crowd.standing[unsigned(now[agent])] = crowd.claimed[max(after[agent], 0)] = NOBODY
         if len(crowd.last_moves) and after[agent] != now[agent]:
@@ -85,7 +85,7 @@ def _known_as(tree: Tree, new: int) -> int:
     for cell in cells:
         key = (key + np.uint64(cell)) * _GOLDEN
     chain = (key >> np.uint64(32)) & np.uint64(len(tree.chains) - 1)
-    other = tree.chains[chain] + 0
+    other = widen(tree.chains[chain])
     while other != NO_ENTRY:
         agent = 0
         while agent < len(cells) and tree.cells[other, agent] == cells[agent]:
@@ -120,7 +120,7 @@ def search(tree: Tree, stats: Stats, crowd: Crowd, goals: Array) -> int:
             return EXHAUSTED
         if counts[NODES] == len(tree.nodes) or counts[DEPTH] == len(stack):
             return FULL
-        parent, new = stack[counts[DEPTH] - 1] + 0, counts[NODES]
+        parent, new = widen(stack[counts[DEPTH] - 1]), counts[NODES]
         if tree.nodes[parent].fixed > len(goals):
             counts[DEPTH] -= 1
             continue

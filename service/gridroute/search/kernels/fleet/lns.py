@@ -9,14 +9,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gridroute.model.cells import Array
-from gridroute.search.kernels import best_first, label_store
-from gridroute.search.kernels.best_first import Parts
+from gridroute.search.kernels import best_first, label_store, stores
 from gridroute.search.kernels.compiler import inline, kernel
 from gridroute.search.kernels.fleet.neighbourhoods import MEMORY, Floor, Paths, choose, pick_strategy
+from gridroute.search.kernels.frontier import Parts
 from gridroute.search.kernels.goals import ROUNDING
-from gridroute.search.kernels.heuristics import Tabled, Timed
+from gridroute.search.kernels.heuristics import Tabled
+from gridroute.search.kernels.memory import Label
 from gridroute.search.kernels.moves import locate, offset_of
-from gridroute.search.kernels.policies import Label, successor
+from gridroute.search.kernels.policies import moved
 from gridroute.search.kernels.queues import LENGTH, SEEDED
 from gridroute.search.kernels.reservations import free_from, release, reserve
 from gridroute.search.kernels.stats import EXPANDED, FULL, PAUSE_AT, PAUSED, Stats, must_pause
@@ -45,19 +46,25 @@ def replan(lns: Lns, place: int, limit: float) -> bool:
     """Whether the agent at this place in the group has a route for less than `limit`. It goes in `trial`."""
     floor, parts, trial, agent = lns.floor, lns.parts, lns.trial, lns.group[place]
     store, queue, goals, goal = parts.store, parts.queue, parts.goals, parts.goals.goals[0]
-    label_store.clear(store)
+    label_store.clear(store, parts.memory)
     queue.counts[LENGTH] = queue.counts[SEEDED] = queue.floor[0] = 0
     goal.cell, goal.cost = floor.paths.cells[agent, floor.paths.lengths[agent] - 1], np.nan
     seeds, goals.stages[0].limit = parts.seeds[agent : agent + 1], limit
-    seeds[0].interval = floor.table.blocks[seeds[0].cell].first
-    alone = Tabled(floor.hops[agent], lns.cost_tables[agent], parts.heuristic.alone.step)
-    row, col = locate(goal.cell, floor.ground.width)
-    heuristic = Timed(alone, free_from(floor.table, goal.cell), (row + col) & 1, *parts.heuristic[3:])
-    best_first.search(Parts(parts.policy, heuristic, queue, store, seeds, *parts[5:]), lns.round_stats)
-    if not goal.cost < limit or store.labels[goal.node].phase >= trial.cells.shape[1]:
+    heuristic = Tabled(floor.hops[agent], lns.cost_tables[agent], parts.heuristic.step)
+    row, col = locate(goal.cell, floor.graph.width)
+    parts.memory.aim[0], parts.memory.aim[1] = free_from(floor.table, goal.cell), (row + col) & 1
+    best_first.search(
+        Parts(parts.policy, parts.memory, heuristic, queue, store, seeds, *parts[6:]), lns.round_stats
+    )
+    if not goal.cost < limit:
         return False
-    trial.lengths[place], trial.costs[place] = store.labels[goal.node].phase + 1, goal.cost
-    label_store.trace_ticks(store.labels, goal.node, trial.cells[place, : trial.lengths[place]])
+    path = trial.cells[place]
+    length = stores.trace_back(store, parts.memory, goal.node, path)
+    if length > len(path):
+        return False
+    for tick in range(length // 2):
+        path[tick], path[length - 1 - tick] = path[length - 1 - tick], path[tick]
+    trial.lengths[place], trial.costs[place] = length, goal.cost
     return True
 
 
@@ -129,12 +136,12 @@ def load(lns: Lns, first: int, end: int) -> None:
     """Price the paths of this range of agents, and put them in the reservation table."""
     paths, policy = lns.floor.paths, lns.parts.policy
     for agent in range(first, end):
-        label = label_store.label_of(lns.parts.seeds[agent])
+        label = label_store.label_of(lns.parts.seeds[agent], lns.parts.modes)
         for cell in paths.cells[agent, 1 : paths.lengths[agent]]:
-            step = Label(label.cost + policy.wait_price, *label[1:])
+            step = Label(label.cost + lns.parts.memory.wait_price, *label[1:])
             for heading in range(0, 8, 2):
-                if label.cell + offset_of(heading, lns.floor.ground.width) == cell:
-                    step = successor(policy, label, heading)
+                if label.cell + offset_of(heading, lns.floor.graph.width) == cell:
+                    step = moved(policy, label, heading, False)
             label = step
         paths.costs[agent] = label.cost
         reserve_path(lns, agent, paths, agent)

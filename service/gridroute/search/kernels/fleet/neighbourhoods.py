@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from gridroute.model.cells import Array
-from gridroute.search.kernels.compiler import inline, trailing_zeros
+from gridroute.search.kernels.compiler import inline, trailing_zeros, widen
 from gridroute.search.kernels.fleet.rng import below
-from gridroute.search.kernels.moves import Ground, legal_moves, offset_of
+from gridroute.search.kernels.moves import Graph, legal_moves, offset_of
 from gridroute.search.kernels.reservations import NOBODY, Reservations, occupant
 
 # The others are those met on a quicker way to its goal, those that cross its goal late, or any.
@@ -25,7 +25,7 @@ class Paths(NamedTuple):
 
 
 class Floor(NamedTuple):
-    ground: Ground
+    graph: Graph
     table: Reservations
     paths: Paths
     hops: Array
@@ -76,11 +76,11 @@ def _delayed_agent(floor: Floor) -> int:
 def _walk(floor: Floor, agent: int, group: Array, size: int) -> int:
     """Set off at random from the agent's path, straight for its goal, and add all that it would run into."""
     hops, tick = floor.hops[agent], below(floor.rng, floor.paths.lengths[agent])
-    cell, last_tick = floor.paths.cells[agent, tick] + 0, tick + LONGEST_WALK
+    cell, last_tick = widen(floor.paths.cells[agent, tick]), tick + LONGEST_WALK
     while hops[cell] and size < len(group) and tick < last_tick:
-        moves, step, count = legal_moves(floor.ground, cell, False), cell, 0
+        moves, step, count = legal_moves(floor.graph, cell, False), cell, 0
         while moves:
-            target = cell + offset_of(trailing_zeros(moves), floor.ground.width)
+            target = cell + offset_of(trailing_zeros(moves), floor.graph.width)
             moves &= moves - 1
             if hops[target] < hops[cell]:
                 count += 1
@@ -99,7 +99,7 @@ def _late_at_goal(floor: Floor, agent: int, group: Array, size: int) -> int:
     block, earliest = floor.table.blocks[path[floor.paths.lengths[agent] - 1]], floor.hops[agent, path[0]]
     for interval in range(block.first + block.visits - 1, block.first - 1, -1):
         if floor.table.intervals[interval].closes + 1 >= earliest:
-            size = _join(group, size, floor.table.intervals[interval].agent + 0)
+            size = _join(group, size, widen(floor.table.intervals[interval].agent))
     return size
 
 
@@ -108,11 +108,11 @@ def choose(floor: Floor, kind: int, group: Array) -> int:
     """Fill as much of `group` as can be, in the order of planning, and give its size."""
     size = _join(group, 0, _delayed_agent(floor))
     if kind == AT_THE_GOAL:
-        size = _late_at_goal(floor, group[0] + 0, group, size)
+        size = _late_at_goal(floor, widen(group[0]), group, size)
     for _ in range(2 * len(group) if kind == AT_RANDOM else 0):
         size = _join(group, size, below(floor.rng, len(floor.lone_costs)))
     for _ in range(MAX_WALKS):
-        size = _walk(floor, group[below(floor.rng, size)] + 0, group, size)
+        size = _walk(floor, widen(group[below(floor.rng, size)]), group, size)
     # Three times in four, the delayed agent keeps the first choice of a route.
     for place in range(min(below(floor.rng, 4), 1), size):
         other = place + below(floor.rng, size - place)

@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gridroute.model.cells import Array
-from gridroute.search.kernels.compiler import inline, trailing_zeros, unsigned
+from gridroute.search.kernels.compiler import inline, trailing_zeros, unsigned, widen
 from gridroute.search.kernels.fleet.hops import UNREACHABLE
 from gridroute.search.kernels.fleet.rng import below
-from gridroute.search.kernels.moves import Ground, legal_moves, offset_of
+from gridroute.search.kernels.moves import Graph, legal_moves, offset_of
 from gridroute.search.kernels.reservations import NOBODY, NOWHERE
 
 # An agent that is choosing: the cells open to it, best first, and whom it pulls if it gets the best.
@@ -35,7 +35,7 @@ LOOKAHEAD_PER_TICK = 1 << 21
 
 
 class Crowd(NamedTuple):
-    ground: Ground
+    graph: Graph
     distances: Array  # by agent and cell: to its goal, in hops or in any other measure
     last_moves: Array  # by agent: the offset of its last move. Empty if turns are not minded
     standing: Array  # by cell: the agent that is on it now
@@ -48,14 +48,14 @@ class Crowd(NamedTuple):
 @inline
 def _ways_on(crowd: Crowd, cell: int, behind: int) -> tuple[int, int]:
     """How many ways lead on from a cell, and one of them. A dead end that is an agent's home is none."""
-    ground, count, onward = crowd.ground, 0, NOWHERE
-    moves = legal_moves(ground, cell, False)
+    graph, count, onward = crowd.graph, 0, NOWHERE
+    moves = legal_moves(graph, cell, False)
     while moves:
-        beside = cell + offset_of(trailing_zeros(moves), ground.width)
+        beside = cell + offset_of(trailing_zeros(moves), graph.width)
         moves &= moves - 1
         other = crowd.standing[beside]
         if other != NOBODY and crowd.distances[other, beside] == 0:
-            exits = legal_moves(ground, beside, False)
+            exits = legal_moves(graph, beside, False)
             if exits & (exits - 1) == 0:
                 continue
         if beside != behind:
@@ -95,11 +95,11 @@ def _can_back_out(crowd: Crowd, cell: int, facing: int) -> bool:
 @inline
 def _agent_to_pass(crowd: Crowd, agent: int, cell: int, wanted: int, after: Array) -> int:
     """One that blocks the corridor ahead, or that this agent would block by going in first."""
-    moves = legal_moves(crowd.ground, cell, False)
+    moves = legal_moves(crowd.graph, cell, False)
     while moves:
-        beside = cell + offset_of(trailing_zeros(moves), crowd.ground.width)
+        beside = cell + offset_of(trailing_zeros(moves), crowd.graph.width)
         moves &= moves - 1
-        other = crowd.standing[beside] + 0
+        other = widen(crowd.standing[beside])
         if other == NOBODY or (beside == wanted and after[other] != NOWHERE):
             continue
         pusher, pushed = (agent, other) if beside == wanted else (other, agent)
@@ -113,7 +113,7 @@ def _hindrance(crowd: Crowd, cell: int, target: int) -> int:
     """How many neighbours would find the agent in their way again on `target` (Okumura and Nagai, 2025)."""
     count = 0
     for heading in range(0, 8, 2):
-        beside = cell + offset_of(heading, crowd.ground.width)
+        beside = cell + offset_of(heading, crowd.graph.width)
         other = crowd.standing[unsigned(beside)]
         if other != NOBODY and beside != target:
             count += crowd.distances[other, target] < crowd.distances[other, cell]
@@ -123,20 +123,20 @@ def _hindrance(crowd: Crowd, cell: int, target: int) -> int:
 @inline
 def options_of(crowd: Crowd, agent: int, cell: int) -> int:
     """The agent's moves, and bit 8 for a wait. None leads to where its goal would be out of reach."""
-    moves = legal_moves(crowd.ground, cell, False)
+    moves = legal_moves(crowd.graph, cell, False)
     for heading in range(0, 8, 2):
         moves &= ~(
-            (crowd.distances[agent, cell + offset_of(heading, crowd.ground.width)] == UNREACHABLE) << heading
+            (crowd.distances[agent, cell + offset_of(heading, crowd.graph.width)] == UNREACHABLE) << heading
         )
     return moves | 1 << 8
 
 
 @inline
 def _begin_choice(crowd: Crowd, depth: int, agent: int, now: Array, after: Array) -> None:
-    choice, cell, count = crowd.choices[depth], now[agent] + 0, 0
+    choice, cell, count = crowd.choices[depth], widen(now[agent]), 0
     cells, keys, options = choice.cells, choice.keys, options_of(crowd, agent, cell)
     while options:
-        target = cell + offset_of(trailing_zeros(options), crowd.ground.width)
+        target = cell + offset_of(trailing_zeros(options), crowd.graph.width)
         options &= options - 1
         # The nearest cell is best; of equals the one least in the way, then the one straight on, then any.
         turns = len(crowd.last_moves) > 0 and target - cell != crowd.last_moves[agent]
@@ -163,9 +163,9 @@ def claim(crowd: Crowd, agent: int, cell: int, now: Array, after: Array) -> bool
 
 @inline
 def _pull(crowd: Crowd, agent: int, cell: int, now: Array, after: Array) -> None:
-    options = options_of(crowd, agent, now[agent] + 0)
+    options = options_of(crowd, agent, widen(now[agent]))
     for heading in range(0, 8, 2):
-        if options >> heading & 1 and now[agent] + offset_of(heading, crowd.ground.width) == cell:
+        if options >> heading & 1 and now[agent] + offset_of(heading, crowd.graph.width) == cell:
             claim(crowd, agent, cell, now, after)
 
 
@@ -186,11 +186,11 @@ def move(crowd: Crowd, first: int, now: Array, after: Array) -> bool:
             continue
         cell, choice.tried = choice.cells[choice.tried], choice.tried + 1
         if claim(crowd, agent, cell, now, after):
-            next_agent = crowd.standing[cell] + 0
+            next_agent = widen(crowd.standing[cell])
             if next_agent == NOBODY or after[next_agent] != NOWHERE:
                 break
     for level in range(depth, -1, -1):
         choice = crowd.choices[level]
         if choice.pulled != NOBODY and choice.tried == 1 and after[choice.pulled] == NOWHERE:
-            _pull(crowd, choice.pulled, now[choice.agent] + 0, now, after)
+            _pull(crowd, choice.pulled, widen(now[choice.agent]), now, after)
     return True

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from gridroute.model.cells import Array
 from gridroute.search.kernels import queues
-from gridroute.search.kernels.compiler import inline, kernel, trailing_zeros, unsigned
+from gridroute.search.kernels.compiler import inline, kernel, trailing_zeros, unsigned, widen
 from gridroute.search.kernels.fleet.hops import UNREACHABLE
-from gridroute.search.kernels.moves import Ground, legal_moves, offset_of
+from gridroute.search.kernels.moves import Graph, legal_moves, offset_of
 from gridroute.search.kernels.queues import BUCKET, LENGTH, Buckets
 from gridroute.search.kernels.stats import ANSWER, EXPANDED, FOUND, PAUSED, Stats, must_pause
 
@@ -21,8 +21,8 @@ AGENTS_PER_TOLL = 5
 
 
 class Flows(NamedTuple):
-    forward: Ground
-    backward: Ground
+    forward: Graph
+    backward: Graph
     prices: Array  # by cell: of entering it
     flows: Array  # by cell and half the heading: how many agents make that move
     tolls: Array  # the same: the whole price of that move
@@ -62,7 +62,7 @@ def _fill(traffic: Flows, stats: Stats, distances: Array) -> None:
     queue, queued, entries = traffic.queue, traffic.queued, traffic.entries[0]
     while queue.counts[LENGTH] and not must_pause(stats):
         distance, entry = queues.pop(queue)
-        cell = queued[unsigned(entry)] + 0
+        cell = widen(queued[unsigned(entry)])
         if distance > distances[unsigned(cell)]:
             continue
         stats.counts[EXPANDED] += 1

@@ -15,7 +15,7 @@ from gridroute.model.cells import (
 )
 from gridroute.search.kernels import label_lists
 from gridroute.search.kernels.accelerators.four_way import (
-    Course,
+    Endpoints,
 )
 from gridroute.search.kernels.compiler import (
     inline,
@@ -49,7 +49,7 @@ def _append(queue: Queue, parent: int, cell: int, heading: int, price: float) ->
 
 
 @inline
-def _is_no_dearer(queue: Queue, cell: int, price: float) -> bool:
+def _is_no_costlier(queue: Queue, cell: int, price: float) -> bool:
     known = queue.label_at[cell]
     return bool(known == 0 or price <= queue.labels[known - 1].cost)
 
@@ -61,14 +61,14 @@ def _is_lost(step: float, cost: float) -> bool:
 
 
 @inline
-def _append_move(queue: Queue, course: Course, parent: int, heading: int, charge: float) -> None:
-    beside = queue.labels[parent].cell + offset_of(heading, course.width)
-    if course.kinds[beside] == OPEN and beside != course.start:
+def _append_move(queue: Queue, endpoints: Endpoints, parent: int, heading: int, charge: float) -> None:
+    beside = queue.labels[parent].cell + offset_of(heading, endpoints.width)
+    if endpoints.kinds[beside] == OPEN and beside != endpoints.start:
         _append(queue, parent, beside, heading, queue.labels[parent].cost + charge)
 
 
 @kernel
-def accept_on_leaving(queue: Queue, stats: Stats, course: Course, step: float, turn: float) -> int:
+def accept_on_leaving(queue: Queue, stats: Stats, endpoints: Endpoints, step: float, turn: float) -> int:
     """cell-bfs."""
     while queue.ends[HEAD] < queue.ends[TAIL]:
         if must_pause(stats):
@@ -78,7 +78,7 @@ def accept_on_leaving(queue: Queue, stats: Stats, course: Course, step: float, t
         current = queue.ends[HEAD]
         queue.ends[HEAD] += 1
         entry = queue.labels[current]
-        if not _is_no_dearer(queue, entry.cell, entry.cost):
+        if not _is_no_costlier(queue, entry.cell, entry.cost):
             continue
         if _is_lost(step, entry.cost):
             return OVERFLOWED
@@ -86,17 +86,17 @@ def accept_on_leaving(queue: Queue, stats: Stats, course: Course, step: float, t
         note_expansion(stats, entry.cell)
         if current == 0:
             for heading in (EAST, SOUTH, WEST, NORTH):
-                _append_move(queue, course, current, heading, step)
+                _append_move(queue, endpoints, current, heading, step)
         else:
-            for swing in (_STRAIGHT, _RIGHT, _LEFT):
+            for bend in (_STRAIGHT, _RIGHT, _LEFT):
                 _append_move(
-                    queue, course, current, (entry.heading + swing) & 7, step + turn if swing else step
+                    queue, endpoints, current, (entry.heading + bend) & 7, step + turn if bend else step
                 )
     return EXHAUSTED
 
 
 @kernel
-def price_from_cell(queue: Queue, stats: Stats, course: Course, step: float, turn: float) -> int:
+def price_from_cell(queue: Queue, stats: Stats, endpoints: Endpoints, step: float, turn: float) -> int:
     """One of the four runs of straight-first-bfs."""
     while queue.ends[HEAD] < queue.ends[TAIL]:
         if must_pause(stats):
@@ -111,11 +111,11 @@ def price_from_cell(queue: Queue, stats: Stats, course: Course, step: float, tur
         so_far = queue.labels[queue.label_at[entry.cell] - 1].cost
         if _is_lost(step, so_far):
             return OVERFLOWED
-        for swing in (_STRAIGHT, _LEFT, _BACK, _RIGHT):
-            heading = (entry.heading + swing) & 7
-            beside = entry.cell + offset_of(heading, course.width)
-            price = so_far + (step + turn if swing else step)
-            if course.kinds[beside] == OPEN and _is_no_dearer(queue, beside, price):
+        for bend in (_STRAIGHT, _LEFT, _BACK, _RIGHT):
+            heading = (entry.heading + bend) & 7
+            beside = entry.cell + offset_of(heading, endpoints.width)
+            price = so_far + (step + turn if bend else step)
+            if endpoints.kinds[beside] == OPEN and _is_no_costlier(queue, beside, price):
                 _append(queue, current, beside, heading, price)
                 queue.label_at[beside] = queue.ends[TAIL]
     return EXHAUSTED

@@ -11,10 +11,11 @@ from gridroute.model.result import Result
 from gridroute.model.route import BYTES_PER_TICK, Route
 from gridroute.search.choosing import rules_in_use
 from gridroute.search.core.search import Search
-from gridroute.search.core.trip import Trip
 from gridroute.search.describing import describe
+from gridroute.search.rules import remembered
 from gridroute.search.run import Run
 from gridroute.search.solvers.astar import DIJKSTRA
+from gridroute.search.spec import SearchSpec
 
 # A group has this many problems at least. The first few are solved alone, to see how much that takes.
 LEAST_GROUP, TRIED_ALONE = 16, 4
@@ -29,7 +30,7 @@ def can_share(problem: Problem) -> bool:
     """Whether a search that also answers other problems could answer this one."""
     if problem.algorithm != "auto" or len(problem.goals) > 1 or "explored" in problem.include:
         return False
-    return not (problem.via or problem.via_order != "given" or problem.rules.max_breaks or problem.avoid)
+    return not (problem.via or problem.via_order != "given" or problem.starts or remembered(problem.in_use))
 
 
 def groups(problems: Mapping[int, Problem]) -> list[list[int]]:
@@ -37,7 +38,11 @@ def groups(problems: Mapping[int, Problem]) -> list[list[int]]:
     grouped: list[list[int]] = []
     left = {position: problem for position, problem in problems.items() if can_share(problem)}
     for differing in ("start", "goals"):
-        names = [each.name for each in fields(Problem) if each.name not in (differing, *_FOR_THE_REPLY)]
+        names = [
+            each.name
+            for each in fields(Problem)
+            if each.init and each.name not in (differing, *_FOR_THE_REPLY)
+        ]
         alike = defaultdict(list)
         for position, problem in left.items():
             alike[tuple(map(vars(problem).get, names))].append(position)
@@ -59,17 +64,17 @@ def solve_together(
     first = problems[0]
     with (
         first.prepared() as grid,
-        Run(grid, budget, first.links.table(grid, first.rules.step_cost)) as run,
+        Run(grid, budget, first.shortcuts(grid)) as run,
     ):
         is_backward = any(problem.start != first.start for problem in problems)
-        trip = Trip.of(first, grid).reversed() if is_backward else Trip.of(first, grid)
+        spec = SearchSpec.of(first, grid).reversed() if is_backward else SearchSpec.of(first, grid)
         ends = [grid.index(problem.start if is_backward else problem.goals[0]) for problem in problems]
         goals = sorted({cell for cell in ends if grid.kinds[cell] == OPEN})
-        if grid.kinds[trip.seeds[0]] != OPEN or DIJKSTRA.objection(
+        if grid.kinds[spec.seeds[0]] != OPEN or DIJKSTRA.objection(
             rules_in_use(first, grid), first.rules, grid
         ):
             return
-        search = Search(run, first.rules, trip._replace(goals=goals, wants_all=True), is_guided=False)
+        search = Search(spec._replace(goals=goals, wants_all=True), run)
         if not (goals and search.advance(states_each * len(problems) / SLOWNESS)):
             return
         place_of, explored = {cell: place for place, cell in enumerate(goals)}, run.expanded

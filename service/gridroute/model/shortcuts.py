@@ -1,13 +1,22 @@
-"""Lifts, stairs and teleporters: ways from one cell to another that are not moves."""
+"""Ways from one cell to another that are not moves: links, such as lifts and stairs, and jumps."""
 
 from functools import cached_property
 from typing import NamedTuple, cast
 
 import numpy as np
 
-from gridroute.model.cells import OPEN, Array, Point
+from gridroute.model.cells import JUMP, LINK, OPEN, Array, Point
 from gridroute.model.grid import Grid
-from gridroute.model.rules import Rules
+
+MAX_JUMPS, LONGEST_JUMP = 64, 1_000_000
+JUMP_RECORD = np.dtype([("rows", np.int64), ("cols", np.int64), ("cost", np.float64)])
+
+
+class Jump(NamedTuple):
+    """A link that leaves every cell."""
+
+    by: Point
+    cost: float | None = None  # by default, step_cost
 
 
 class Link(NamedTuple):
@@ -15,12 +24,6 @@ class Link(NamedTuple):
     target: Point
     cost: float | None = None  # by default, step_cost
     both_ways: bool = False
-
-
-def are_links(steps: Array, rules: Rules) -> Array:
-    """For each of n x 2 steps, in rows and columns, whether it is too long for a move or a wait."""
-    apart = np.abs(steps)
-    return np.asarray((apart.sum(axis=1) if rules.diagonals == "never" else apart.max(axis=1)) > 1)
 
 
 class LinkTable(NamedTuple):
@@ -97,3 +100,46 @@ class Links(tuple[Link, ...]):
         sources, targets, cheapest_first = grid.indexes(ends[:, 0]), grid.indexes(ends[:, 1]), costs.argsort()
         kept = cheapest_first[np.unique((sources << 32 | targets)[cheapest_first], return_index=True)[1]]
         return LinkTable(sources[kept], targets[kept], costs[kept])
+
+
+class Shortcuts(NamedTuple):
+    """The links and the jumps that can be taken on one grid."""
+
+    links: LinkTable = NO_LINKS
+    jumps: Array = np.empty(0, JUMP_RECORD)  # with no offset twice
+
+    @classmethod
+    def of(cls, links: Links, jumps: tuple[Jump, ...], grid: Grid, step_cost: float) -> "Shortcuts":
+        # Of two with one offset, the cheaper comes last and stays.
+        priced = sorted(((by, step_cost if cost is None else cost) for by, cost in jumps), reverse=True)
+        records = np.array([(*by, cost) for by, cost in dict(priced).items()], JUMP_RECORD)
+        return cls(links.table(grid, step_cost), records)
+
+    def __bool__(self) -> bool:
+        return len(self.links.costs) + len(self.jumps) > 0
+
+    @property
+    def costs(self) -> Array:
+        return np.append(self.links.costs, self.jumps["cost"])
+
+    def reversed(self) -> "Shortcuts":
+        jumps = self.jumps.copy()
+        jumps["rows"], jumps["cols"] = -jumps["rows"], -jumps["cols"]
+        return Shortcuts(self.links.reversed(), jumps)
+
+    def between(self, cells: Array, grid: Grid) -> tuple[Array, Array]:
+        """From each cell to the next: LINK, JUMP, or 0 for neither; and the shortcut's cost."""
+        sources, targets = cells[:-1], cells[1:]
+        actions, costs = np.zeros(len(targets), np.uint8), np.zeros(len(targets))
+        if len(self.jumps):
+            rows, cols = np.diff(grid.points(cells), axis=0).T
+            are_open = (grid.kinds[sources] == OPEN) & (grid.kinds[targets] == OPEN)
+            for down, right, cost in self.jumps.tolist():
+                is_taken = are_open & (rows == down) & (cols == right)
+                actions[is_taken], costs[is_taken] = JUMP, cost
+        taken = self.links.find(sources, targets)
+        actions[taken >= 0], costs[taken >= 0] = LINK, self.links.costs[taken[taken >= 0]]
+        return actions, costs
+
+
+NO_SHORTCUTS = Shortcuts()

@@ -7,20 +7,29 @@ from typing import NamedTuple
 import numpy as np
 
 from gridroute.model.budget import Budget
-from gridroute.model.cells import FREE, OPEN, Array
+from gridroute.model.cells import FREE, OPEN, WALL, Array
 from gridroute.model.cost_field import CostField
+from gridroute.model.declaring import Trait
+from gridroute.model.grid import Grid
 from gridroute.model.questions import FieldQuestion, MatrixQuestion, Question
-from gridroute.model.route import GREATEST_EXACT_COST, charges_are_whole, cost_overflow, start_steps
+from gridroute.model.route import (
+    GREATEST_EXACT_COST,
+    charges_are_whole,
+    cost_overflow,
+    overflow_limit,
+    start_steps,
+)
 from gridroute.model.snapping import Move
 from gridroute.runtime.threads import spread
-from gridroute.search.choosing import attempts, first_to_sweep, rules_in_use
-from gridroute.search.core.trip import Reached, Trip
+from gridroute.search.choosing import first_to_sweep, rules_in_use
+from gridroute.search.queries.route import PRICE_ROUNDING, check_start_is_free
 from gridroute.search.run import Run
 from gridroute.search.solvers.solver import Sweep
-from gridroute.search.solving import PRICE_ROUNDING, check_start
+from gridroute.search.spec import Reached, SearchSpec
 
 # A job's matrix can be stored and resumed only by rows. That is worth up to this many times the searches.
 MAX_ROWS_PER_COLUMN = 2
+_NOTHING = Reached(np.empty(0, np.int64), np.empty(0))
 
 
 class CostTable(NamedTuple):
@@ -32,52 +41,53 @@ class CostTable(NamedTuple):
     snapped: Sequence[Move] | None
 
 
-def _sweep(question: Question, sweep: Sweep, trip: Trip, run: Run, max_cost: float = math.inf) -> Reached:
+def _sweep(spec: SearchSpec, sweep: Sweep, run: Run, max_cost: float = math.inf) -> Reached:
     """With the start paid for, and NaN for any cost past `max_cost`."""
-    rules, grid = question.rules, run.grid
+    question, rules, grid = spec.question, spec.rules, run.grid
     # The search is allowed a little more, and trimmed below.
-    trip = trip._replace(max_cost=max_cost * PRICE_ROUNDING - rules.start_cost)
-    for attempt in attempts(question):
-        run.release()
-        reached = sweep.run(attempt, trip, run)
-        if reached.most_breaks <= rules.max_breaks:
-            break
+    reached = sweep.run(spec._replace(max_cost=max_cost * PRICE_ROUNDING - rules.start_cost), run)
     run.budget.check()
     costs = reached.costs
-    run.charge(costs.nbytes * 2 if trip.is_backward and rules.weighting == "visited" else costs.size * 2)
+    run.charge(costs.nbytes * 2 if spec.is_backward and rules.weighting == "visited" else costs.size * 2)
     with np.errstate(over="ignore"):
-        costs += rules.start_cost + start_steps(
-            rules, grid, reached.cells if trip.is_backward else trip.seeds[0]
-        )
+        costs += rules.start_cost
+        if spec.seed_costs is None:
+            costs += start_steps(question, grid, reached.cells if spec.is_backward else spec.seeds[0])
     run.budget.check()
-    whole = charges_are_whole(rules, grid.weight_range) and rules.start_cost.is_integer()
-    whole = whole and not (run.links.costs % 1).any()
+    whole = (
+        charges_are_whole(rules, question.board.cell_side, grid.weight_range)
+        and rules.start_cost.is_integer()
+    )
+    whole = whole and not (run.shortcuts.costs % 1).any()
     if max_cost < math.inf:
         costs[costs > (max_cost if whole else max_cost * PRICE_ROUNDING)] = np.nan
         np.minimum(costs, max_cost, out=costs)
-    if trip.is_backward and rules.max_breaks:  # no route starts on a wall
+    if spec.is_backward and rules.can_enter(WALL):  # no route starts on one
         costs[grid.kinds[reached.cells] != OPEN] = np.nan
-    if (costs >= (GREATEST_EXACT_COST if whole else np.inf)).any():
+    if (costs >= (GREATEST_EXACT_COST if whole else overflow_limit(rules))).any():
         raise cost_overflow()
     return reached
+
+
+def _sweeper(spec: SearchSpec, grid: Grid) -> tuple[str, Sweep]:
+    """A search back from one goal, to starts with no heading, is like one from a start."""
+    is_plain = len(spec.seeds) < 2 and spec.last_heading == FREE
+    return first_to_sweep(rules_in_use(spec.question, grid) | (set() if is_plain else {"goals"}))
 
 
 def cost_field(question: FieldQuestion, budget: Budget) -> CostField:
     rules = question.rules
     with question.prepared() as grid:
-        if question.start is None:
-            goals = [cell for cell in map(grid.index, question.goals) if rules.can_enter(grid.kinds[cell])]
-            trip = Trip((), goals, question.start_heading, question.goal_heading).reversed()
-        else:
-            check_start(question.start, rules, grid)
-            trip = Trip([grid.index(question.start)], (), question.start_heading)
-        in_use = rules_in_use(question, grid)
-        if len(trip.seeds) == 1 and trip.last_heading == FREE:  # then it is like a field from a start
-            in_use -= {"goals"}
-        name, sweep = first_to_sweep(in_use)
-        with Run(grid, budget, question.links.table(grid, rules.step_cost)) as run:
-            trip = trip._replace(wants_parents=question.directions)
-            cells, costs, _, parents = _sweep(question, sweep, trip, run, question.max_cost)
+        check_start_is_free(question, grid)
+        spec = SearchSpec.of(question, grid)._replace(wants_parents=question.directions)
+        if question.goals:
+            goals = np.asarray(spec.goals)
+            spec = spec._replace(goals=goals[rules.can_enter(grid.kinds[goals])]).reversed()
+        name, sweep = _sweeper(spec, grid)
+        with Run(grid, budget, question.shortcuts(grid)) as run:
+            cells, costs, _, parents = (
+                _sweep(spec, sweep, run, question.max_cost) if len(spec.seeds) else _NOTHING
+            )
             # These outlive the search, so they are reserved before its memory is given back.
             budget.reserve(len(costs) * (16 if parents is None else 24))
         budget.check()
@@ -92,7 +102,9 @@ def cost_field(question: FieldQuestion, budget: Budget) -> CostField:
 
 def is_by_columns(question: Question, rows: int, columns: int, is_job: bool) -> bool:
     """Each search of a matrix fills a row or, going backward, a column."""
-    return rows > columns * (MAX_ROWS_PER_COLUMN if is_job else 1) and question.rules.clock.night == 0
+    # A search back from a target is made once for each tick of the cycle at which a route might arrive.
+    searches = columns * question.rules.clock.period * (MAX_ROWS_PER_COLUMN if is_job else 1)
+    return rows > searches and question.has(Trait.REVERSIBLE)
 
 
 def matrix(question: MatrixQuestion, budget: Budget, threads: int, seconds: float = math.inf) -> CostTable:
@@ -100,27 +112,25 @@ def matrix(question: MatrixQuestion, budget: Budget, threads: int, seconds: floa
     rules = question.rules
     with question.prepared() as grid:
         sources, targets = (grid.indexes(np.array(points)) for points in (question.sources, question.targets))
-        is_open, can_end = grid.kinds[sources] == OPEN, rules.can_enter(grid.kinds[targets])
+        is_open, can_end = question.can_start(sources, grid), rules.can_enter(grid.kinds[targets])
         is_backward = is_by_columns(question, len(sources), len(targets), is_job=seconds < math.inf)
-        trip, in_use = Trip((), (), question.start_heading, wants_all=True), rules_in_use(question, grid)
+        spec = SearchSpec.of(question, grid)._replace(wants_all=True)
         budget.reserve(8 * len(sources) * len(targets))
         costs = lines = np.full((len(sources), len(targets)), np.nan)
         seeds, can_seed, ends, is_end = sources, is_open, targets, can_end
         if is_backward:
-            trip, lines = trip.reversed(), costs.T
+            spec, lines = spec.reversed(), costs.T
             seeds, can_seed, ends, is_end = ends, is_end, seeds, can_seed
-        name, sweep = first_to_sweep(in_use if trip.last_heading == FREE else in_use | {"goal_heading"})
+        name, sweep = _sweeper(spec, grid)
         end_cells, cell_of_end = np.unique(ends[is_end], return_inverse=True)
-        links = question.links.table(grid, rules.step_cost)
+        shortcuts = question.shortcuts(grid)
 
         def fill_line(line: int) -> int:
             if not (can_seed[line] and len(end_cells)):
                 return 0
-            with budget.stage() as inner, Run(grid, inner, links) as run:
+            with budget.stage() as inner, Run(grid, inner, shortcuts) as run:
                 inner.check()
-                reached = _sweep(
-                    question, sweep, trip._replace(seeds=[int(seeds[line])], goals=end_cells), run
-                )
+                reached = _sweep(spec._replace(seeds=[int(seeds[line])], goals=end_cells), sweep, run)
                 lines[line, is_end] = reached.costs[cell_of_end]
                 return run.expanded
 

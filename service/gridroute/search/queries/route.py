@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from gridroute.model.areas import Area, Region, cells_in
 from gridroute.model.budget import Budget
 from gridroute.model.cells import FREE, KIND_NAMES, OPEN, WALL, Array, Point
 from gridroute.model.errors import GridrouteError
@@ -14,13 +15,14 @@ from gridroute.model.questions import FieldQuestion, Problem
 from gridroute.model.result import Result
 from gridroute.model.route import BYTES_PER_TICK, Route
 from gridroute.model.rules import Rules
-from gridroute.search import reach
-from gridroute.search.choosing import attempts, choose
+from gridroute.search.choosing import choose
 from gridroute.search.describing import describe
+from gridroute.search.queries import reach
+from gridroute.search.queries.tour import best_order
+from gridroute.search.rules.breaks import attempts
 from gridroute.search.run import Run
 from gridroute.search.snapping import Snapper
 from gridroute.search.solvers.solver import Solver
-from gridroute.search.tours import best_order
 
 # A search that has gone on longer than a straight run would first looks for a pocket this large.
 FIRST_POCKET_CELLS = 512
@@ -45,11 +47,19 @@ def check_start(start: Point, rules: Rules, grid: Grid, may_snap: bool = True) -
         raise GridrouteError.at("/start", "start-blocked", f"The start {list(start)} {why}. {advice}.")
 
 
-def check_start_is_free(problem: Problem, grid: Grid) -> None:
-    check_start(problem.start, problem.rules, grid)
-    if problem.avoid is not None:
-        for _, what in problem.avoid.collisions(np.array([grid.index(problem.start)])):
-            raise GridrouteError.at("/start", "start-blocked", f"The start {list(problem.start)} {what}.")
+def check_start_is_free(question: Problem | FieldQuestion, grid: Grid) -> None:
+    if question.starts:
+        if not question.can_start(cells_in(question.starts, grid), grid).any():
+            raise GridrouteError.at(
+                "/starts", "start-blocked", "No cell of starts is open to the agent at tick 0."
+            )
+    elif question.start is not None:
+        check_start(question.start, question.rules, grid)
+        if others := question.avoid or question.closures:
+            for _, what in others.collisions(np.array([grid.index(question.start)])):
+                raise GridrouteError.at(
+                    "/start", "start-blocked", f"The start {list(question.start)} {what}."
+                )
 
 
 def check(question: Problem | FieldQuestion) -> None:
@@ -57,13 +67,16 @@ def check(question: Problem | FieldQuestion) -> None:
     with question.prepared() as grid:
         if isinstance(question, Problem):
             choose(question, grid)
-            check_start_is_free(question, grid)
-        elif question.start is not None:
-            check_start(question.start, question.rules, grid)
+        question.check_heights(grid)
+        check_start_is_free(question, grid)
 
 
-def _can_enter(problem: Problem, grid: Grid, points: tuple[Point, ...]) -> tuple[Point, ...]:
-    return tuple(point for point in points if problem.rules.can_enter(grid.kinds[grid.index(point)]))
+def _can_enter(problem: Problem, grid: Grid, area: Area) -> Area:
+    """The part that can be entered, which may be the area itself."""
+    if isinstance(area, Region):
+        return Region(problem.board, area.cells[problem.rules.can_enter(grid.kinds[area.cells])])
+    points = tuple(point for point in area if problem.rules.can_enter(grid.kinds[grid.index(point)]))
+    return area if len(points) == len(area) else points
 
 
 def _pocket_watch(problem: Problem, run: Run) -> Callable[[int], bool]:
@@ -113,9 +126,10 @@ def _find_tour(problem: Problem, run: Run, solver: Solver) -> tuple[Outcome, lis
     return _find(given, run, solver), order
 
 
-def to_nearest(problem: Problem, grid: Grid, budget: Budget) -> Problem:
-    """For a problem with no route: that of getting as near to its goals as can be."""
-    return replace(problem, goals=reach.nearest_open_cells(problem, grid, budget), goal_heading=FREE)
+def to_nearest(problem: Problem, grid: Grid, budget: Budget) -> Problem | None:
+    """For a problem with no route: that of getting as near to its goals as can be, if it can end anywhere."""
+    goals = reach.nearest_open_cells(problem, grid, budget)
+    return replace(problem, goals=goals, goal_heading=FREE) if goals else None
 
 
 def _solve_as_given(problem: Problem, grid: Grid, budget: Budget) -> Result:
@@ -123,23 +137,22 @@ def _solve_as_given(problem: Problem, grid: Grid, budget: Budget) -> Result:
     check_start_is_free(problem, grid)
     budget.check()
     goals = _can_enter(problem, grid, problem.goals)
-    if problem.avoid is not None:
+    if problem.avoid is not None and len(goals) <= len(problem.avoid.parked_cells):
         goals = tuple(goal for goal in goals if grid.index(goal) not in problem.avoid.parked_cells)
     route, claimed_cost = None, None
     reason: str | None = "no-route" if goals else "goal-blocked"
     blocked = [
         position for position, point in enumerate(problem.via) if not _can_enter(problem, grid, (point,))
     ]
-    links, order = problem.links.table(grid, problem.rules.step_cost), None
-    with Run(grid, budget, links, lists_cells="explored" in problem.include) as run:
+    order = None
+    with Run(grid, budget, problem.shortcuts(grid), lists_cells="explored" in problem.include) as run:
         if goals and not blocked:
-            open_problem = problem if goals == problem.goals else replace(problem, goals=goals)
+            open_problem = problem if goals is problem.goals else replace(problem, goals=goals)
             if problem.via and problem.via_order == "best":
                 (solver, route, claimed_cost), order = _find_tour(open_problem, run, solver)
             else:
                 solver, route, claimed_cost = _find(open_problem, run, solver)
-        if route is None and problem.nearest:
-            fallback = to_nearest(problem, grid, budget)
+        if route is None and problem.nearest and (fallback := to_nearest(problem, grid, budget)):
             solver, route, _ = _find(fallback, run, choose(fallback, grid))
         elif route is not None:
             reason = None

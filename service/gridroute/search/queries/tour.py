@@ -10,40 +10,38 @@ import numpy as np
 
 from gridroute.model.cells import Array
 from gridroute.model.questions import Problem
-from gridroute.search.core.modes import START_MODE
-from gridroute.search.core.search import Search, steering_for
-from gridroute.search.core.trip import Trip
+from gridroute.search.core.search import Search
+from gridroute.search.rules.steering import steering_for
 from gridroute.search.run import Run
+from gridroute.search.spec import SearchSpec
 
 
 def _leg_costs(problem: Problem, run: Run, most: float) -> tuple[Array, Array, Array]:
     """From the start to each stop, between stops, and from each stop to the end; up to a cost of `most`."""
-    whole = Trip.of(problem, run.grid)
-    cells, place = np.unique([*whole.via, *whole.goals], return_inverse=True)
+    whole = SearchSpec.of(problem, run.grid)
+    cells, place = np.unique(np.append(whole.via, whole.goals), return_inverse=True)
     onward = whole._replace(via=(), goals=cells, wants_all=True, in_every_mode=True, max_cost=most)
-    steering = steering_for(run, problem.rules, onward, is_dense=True)
-    mode_of, slots = (
-        {slot: mode for mode, slot in enumerate(steering.slots.tolist())},
-        1 << steering.slot_bits,
-    )
+    steering = steering_for(onward, run, is_dense=True)
+    mode_of = {slot: mode for mode, slot in enumerate(steering.modes["slot"].tolist())}
+    slots, waypoints, goals = 1 << steering.slot_bits, place[: len(whole.via)], place[len(whole.via) :]
 
-    def costs_from(cell: int, mode: int) -> tuple[Array, float]:
+    def costs_from(leg: SearchSpec) -> tuple[Array, float]:
         with run.scope():
-            search = Search(
-                run, problem.rules, onward._replace(seeds=[cell], first_mode=mode), is_guided=False
-            )
+            search = Search(leg, run)
             search.advance()
-            to_goals = search.goal_costs[place[len(whole.via) :]]
-            return search.costs_by_slot()[place[: len(whole.via)]].ravel(), np.fmin.reduce(
-                to_goals, initial=np.inf
+            return search.costs_by_slot()[waypoints].ravel(), np.fmin.reduce(
+                search.goal_costs[goals], initial=np.inf
             )
 
-    to_first, _ = costs_from(whole.seeds[0], START_MODE)
+    to_first, _ = costs_from(onward)
     between, to_end = np.full((len(to_first), len(to_first)), np.inf), np.full(len(to_first), np.inf)
     waiting, seen = np.flatnonzero(to_first < np.inf).tolist(), to_first < np.inf
     while waiting:  # only the stops that a route can reach
         stop = waiting.pop()
-        between[stop], to_end[stop] = costs_from(whole.via[stop // slots], mode_of[stop % slots])
+        leg = onward._replace(
+            seeds=[whole.via[stop // slots]], first_mode=mode_of[stop % slots], seed_costs=None
+        )
+        between[stop], to_end[stop] = costs_from(leg)
         waiting += np.flatnonzero((between[stop] < np.inf) & ~seen).tolist()
         seen |= between[stop] < np.inf
     return to_first, between, to_end

@@ -1,38 +1,42 @@
 """Questions of reach alone, which a flood over cells answers far sooner than a search over states."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from gridroute.model.budget import Budget
-from gridroute.model.cells import OPEN, Array, Point
+from gridroute.model.cells import FREE, OPEN, Array, Point
+from gridroute.model.declaring import Trait
 from gridroute.model.grid import Grid
 from gridroute.model.questions import Problem
 from gridroute.model.rules import UNLIMITED
 from gridroute.search.core.search import Search
-from gridroute.search.core.trip import Trip
 from gridroute.search.kernels import flood
 from gridroute.search.kernels.stats import EXHAUSTED
 from gridroute.search.run import Run
+from gridroute.search.spec import SearchSpec
 
 FIRST_MARGIN, FARTHEST, BYTES_PER_EDGE_CELL = 16, 2**62, 48
 
 
-def _flood_from(
-    problem: Problem, run: Run, seeds: Sequence[Point], most_cells: int, is_backward: bool = False
-) -> Array | None:
-    """The cells within reach of the seeds, or None if they are more than `most_cells`."""
-    grid, rules = run.grid, problem.rules
-    room = min(run.cells, len(seeds) + 8 * most_cells + len(run.links.costs))
-    counts = np.array([0, 0, 0, min(rules.max_breaks, UNLIMITED)])
+def _flood(spec: SearchSpec, run: Run, max_cells: int) -> Array | None:
+    """The cells within reach of the seeds, or None if they are more than `max_cells`.
+
+    It leaves out every rule that only forbids, so it finds each cell that a route can pass, and perhaps more.
+    """
+    seeds, (links, jumps) = np.asarray(spec.seeds), run.shortcuts
+    room = min(run.cells, len(seeds) + (8 + len(jumps)) * max_cells + len(links.costs))
+    counts = np.array([0, 0, 0, min(spec.rules.max_breaks, UNLIMITED)])
     filling = flood.Flood(run.empty(room, np.int32), run.empty(room, np.int32), counts, run.per_cell())
-    for cell in map(grid.index, seeds):
-        queue, end = (filling.cells, flood.TAIL) if grid.kinds[cell] == OPEN else (filling.walls, flood.WALLS)
-        queue[counts[end]], filling.seen[cell] = cell, True
-        counts[end] += 1
-        run.note_write(cell)
-    arguments = filling, run.stats, run.ground(rules, is_backward)
-    while (left := most_cells - run.expanded) > 0:
+    is_open = run.grid.kinds[seeds] == OPEN
+    for queue, end, cells in (
+        (filling.cells, flood.TAIL, seeds[is_open]),
+        (filling.walls, flood.WALLS, seeds[~is_open]),
+    ):
+        queue[: len(cells)], counts[end] = cells, len(cells)
+    run.note_write(int(seeds.min()))
+    run.note_write(int(seeds.max()))
+    filling.seen[seeds] = True
+    arguments = filling, run.stats, run.graph(spec.rules, spec.is_backward)
+    while (left := max_cells - run.expanded) > 0:
         run.pause_after(left)
         if run.call(flood.fill, *arguments) == EXHAUSTED:
             return filling.cells[: counts[flood.TAIL]]
@@ -40,12 +44,13 @@ def _flood_from(
     return None
 
 
-def is_walled_in(problem: Problem, search: Run, most_cells: int) -> bool:
-    """Whether the goals, or a waypoint, lie in a pocket of at most `most_cells` that the start is not in."""
-    for seeds in (problem.goals, *((point,) for point in problem.via)):
-        with Run(search.grid, search.budget, search.links) as run:
-            pocket = _flood_from(problem, run, seeds, most_cells + len(seeds), is_backward=True)
-            if pocket is not None and run.grid.index(problem.start) not in pocket:
+def is_walled_in(problem: Problem, search: Run, max_cells: int) -> bool:
+    """Whether the goals, or a waypoint, lie in a pocket of at most `max_cells` that no start is in."""
+    spec = SearchSpec.of(problem, search.grid)
+    for seeds in (spec.goals, *([cell] for cell in spec.via)):
+        with Run(search.grid, search.budget, search.shortcuts) as run:
+            pocket = _flood(spec._replace(seeds=seeds, is_backward=True), run, max_cells + len(seeds))
+            if pocket is not None and not np.isin(pocket, spec.seeds, kind="sort").any():
                 return True
     return False
 
@@ -54,28 +59,29 @@ def cells_in_reach(problem: Problem, grid: Grid, budget: Budget) -> Array:
     """Rows x cols, and true for each cell that a route could end on, and perhaps for others."""
     budget.reserve(len(grid.kinds))
     is_reached = np.zeros(len(grid.kinds), np.bool_)
-    with Run(grid, budget, problem.links.table(grid, problem.rules.step_cost)) as run:
-        is_reached[_flood_from(problem, run, [problem.start], run.cells)] = True
+    with Run(grid, budget, problem.shortcuts(grid)) as run:
+        is_reached[_flood(SearchSpec.of(problem, grid), run, run.cells)] = True
     return grid.inside(is_reached)
 
 
 def nearest_open_cells(problem: Problem, grid: Grid, budget: Budget) -> tuple[Point, ...]:
-    """The reachable open cells with the least squared distance to a goal."""
-    with Run(grid, budget, problem.links.table(grid, problem.rules.step_cost)) as run:
-        reached: Array | None
-        if problem.rules.limits_steering:  # a route cannot then end on every cell that it can pass
-            search = Search(
-                run, problem.rules, Trip([grid.index(problem.start)], (), problem.start_heading), False
-            )
+    """Of the open cells that a route can end on, those with the least squared distance to a goal."""
+    spec = SearchSpec.of(problem, grid)
+    with Run(grid, budget, problem.shortcuts(grid)) as run:
+        if problem.has(Trait.FLOODABLE):
+            reached = _flood(spec, run, run.cells)
+        else:
+            search = Search(spec._replace(goals=(), last_heading=FREE), run)
             search.advance()
             reached = search.reached().cells
-        else:
-            reached = _flood_from(problem, run, [problem.start], run.cells)
-        assert reached is not None
-        standing = run.zeros(run.cells, np.bool_)
-        standing[reached] = True
+        standing, is_goal = run.zeros((2, run.cells), np.bool_)
+        standing[reached], is_goal[spec.goals] = True, True
         standing &= grid.kinds == OPEN
-        return _nearest(standing.reshape(-1, grid.width), np.array(problem.goals) + 1, run)
+        # A goal with goals all around it is nearest to no cell but itself.
+        goals = np.asarray(spec.goals)
+        is_inner = np.all([is_goal[goals + offset] for offset in grid.offsets[:FREE:2]], axis=0)
+        points = grid.points(goals[~is_inner | standing[goals]]) + 1
+        return _nearest(standing.reshape(-1, grid.width), points, run) if standing.any() else ()
 
 
 def _nearest(standing: Array, goals: Array, run: Run) -> tuple[Point, ...]:

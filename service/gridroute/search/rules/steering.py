@@ -16,6 +16,8 @@ import numpy as np
 from gridroute.model.cells import FREE, QUARTER_TURNS, Array
 from gridroute.model.rules import Rules
 from gridroute.search.kernels.policies import MODE
+from gridroute.search.run import Run
+from gridroute.search.spec import SearchSpec
 
 START_MODE = 0
 _MOVES = np.arange(FREE)
@@ -23,12 +25,11 @@ _MOVES = np.arange(FREE)
 
 class Automaton(NamedTuple):
     modes: Array
-    slots: Array  # by mode
     slot_bits: int
     # By mode and slot: the price of turning on the spot from the one into the other. A route that could do so
-    # and still be no dearer makes an arrival in that slot useless, since no turn is cheaper in two goes. That
-    # fails where turns or runs are limited, and there are then no columns.
-    stand_in: Array
+    # and still be no costlier makes an arrival in that slot useless, since no turn is cheaper in two goes.
+    # That fails where turns or runs are limited, and there are then no columns.
+    turn_prices: Array
     end_prices: Array  # by slot
 
 
@@ -37,13 +38,12 @@ class Automaton(NamedTuple):
 def automaton(rules: Rules, first: int, last: int, may_turn_back: bool, is_start_apart: bool) -> Automaton:
     """`first` and `last` are the headings at the two ends.
 
-    `is_start_apart` gives a start with no heading a slot of its own. That is needed if it can take a link
+    `is_start_apart` gives a start with no heading a slot of its own. That is needed if it can take a shortcut
     before its first move, or if costs are to be read out by slot.
     """
     ways = _MOVES[:: 2 if rules.diagonals == "never" else 1]
-    longest = (
-        rules.max_straight or rules.min_straight
-    )  # with no most, all runs that are long enough are alike
+    # With no most, all runs that are long enough are alike.
+    longest = rules.max_straight or rules.min_straight
     headings = np.append(first, ways.repeat(longest))[:, np.newaxis]
     runs = np.append(0, np.tile(np.arange(1, longest + 1), len(ways)))[:, np.newaxis]
     has_moved, is_straight = runs > 0, (headings == _MOVES) & (runs > 0)
@@ -58,7 +58,7 @@ def automaton(rules: Rules, first: int, last: int, may_turn_back: bool, is_start
     modes = np.zeros(len(runs), MODE)
     modes["heading"], modes["turn_price"] = headings[:, 0], QUARTER_TURNS[headings, _MOVES] * rules.turn_cost
     may_move = np.where(is_straight, runs != rules.max_straight, allowed(_MOVES, ~has_moved))
-    modes["allowed_moves"] = (may_move << _MOVES).sum(axis=1)
+    modes["allowed_moves"] = (may_move << _MOVES).sum(axis=1) if rules.walk else 0
     next_runs = np.where(is_straight, np.minimum(runs + 1, longest), 1)
     modes["next_mode"] = _MOVES * len(ways) // FREE * longest + next_runs
     end_prices = np.where(
@@ -77,12 +77,28 @@ def automaton(rules: Rules, first: int, last: int, may_turn_back: bool, is_start
         slots[START_MODE], stored = count, np.arange(len(modes))
     elif first in ways:
         slots[START_MODE] = slots[modes["next_mode"][START_MODE, first]]
-    modes["next_slot"], slot_bits = slots[modes["next_mode"]], int(slots.max()).bit_length()
+    modes["slot"], modes["next_slot"], slot_bits = (
+        slots,
+        slots[modes["next_mode"]],
+        int(slots.max()).bit_length(),
+    )
 
     by_slot = np.full(1 << slot_bits, np.nan)
     np.fmin.at(by_slot, slots[stored], modes["end_price"][stored])
-    stand_in = np.full((len(modes), 0 if rules.limits_steering else 1 << slot_bits), np.inf)
-    if stand_in.size:
-        np.minimum.at(stand_in.T, slots[1:], QUARTER_TURNS[headings[1:], headings[:, 0]] * rules.turn_cost)
-        stand_in[START_MODE, slots[START_MODE]] = 0
-    return Automaton(modes, slots, slot_bits, stand_in, by_slot)
+    turn_prices = np.full((len(modes), 0 if rules.limits_steering else 1 << slot_bits), np.inf)
+    if turn_prices.size:
+        np.minimum.at(turn_prices.T, slots[1:], QUARTER_TURNS[headings[1:], headings[:, 0]] * rules.turn_cost)
+        turn_prices[START_MODE, slots[START_MODE]] = 0
+    return Automaton(modes, slot_bits, turn_prices, by_slot)
+
+
+def steering_for(spec: SearchSpec, run: Run, is_dense: bool) -> Automaton:
+    is_directed = bool(run.shortcuts) or run.grid.exits is not None or spec.rules.slope is not None
+    may_turn_back = not is_dense or is_directed or spec.last_heading != FREE or spec.in_every_mode
+    may_turn_back = may_turn_back or bool(spec.via) or spec.first_mode != START_MODE
+    is_read_by_slot = spec.in_every_mode or (len(spec.goals) == 0 and spec.last_heading != FREE)
+    # A start that costs more than another may be reached from that one for less, but not with its heading.
+    are_seeds_unequal = spec.seed_costs is not None
+    is_start_apart = bool(run.shortcuts) or is_read_by_slot or are_seeds_unequal
+    headings = spec.first_heading, spec.last_heading
+    return automaton(spec.rules, *headings, may_turn_back or are_seeds_unequal, is_start_apart)

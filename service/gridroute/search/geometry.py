@@ -1,20 +1,17 @@
 """The geometric heuristic: the cheapest trip that an empty board could offer, with its turns."""
 
-from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import pairwise, permutations, product
 
 import numpy as np
 
 from gridroute.model.cells import COL_STEP, FREE, QUARTER_TURNS, ROW_STEP, Array
-from gridroute.model.rules import Rules
-from gridroute.search.core.trip import Trip
-from gridroute.search.kernels.heuristics import BOX, Geometric, bound_at, complete
-from gridroute.search.kernels.moves import Ground
-from gridroute.search.run import call
+from gridroute.search.kernels.heuristics import BOX, Geometric, complete
+from gridroute.search.run import Run
+from gridroute.search.spec import SearchSpec, scale_of
 
 # Each box costs time at each push, so many goals share a few.
-MOST_GOAL_BOXES = 8
+MAX_GOAL_BOXES = 8
 # A bound must stay finite, or it would say nothing about which label is cheaper.
 GREATEST_UNIT = 1e280
 
@@ -48,27 +45,36 @@ def _turn_prices(turn_cost: float, is_eight_way: bool) -> Array:
     return _quarter_turns(is_eight_way) * min(turn_cost, GREATEST_UNIT)
 
 
-def _sides(cells: Sequence[int] | Array, width: int) -> tuple[int, int, int, int]:
+def _sides(cells: Array, width: int) -> tuple[int, int, int, int]:
     """`cells` are sorted."""
-    cols = [cell % width for cell in cells]
-    return cells[0] // width, cells[-1] // width, min(cols), max(cols)
+    cols = cells % width
+    return cells[0] // width, cells[-1] // width, cols.min(), cols.max()
 
 
-def geometric(rules: Rules, least_weight: float, trip: Trip, ground: Ground) -> Geometric:
-    width = ground.width
+def jump_spans(run: Run, straight: float, diagonal: float) -> Array:
+    """What the offset of each jump would cost by moves at these prices."""
+    shorter, longer = np.sort(np.abs([run.shortcuts.jumps["rows"], run.shortcuts.jumps["cols"]]), axis=0)
+    return np.asarray(straight * (longer - shorter) + diagonal * shorter)
+
+
+def geometric(spec: SearchSpec, run: Run, on_foot: bool = False) -> Geometric:
+    """With `on_foot`, it is a bound only for routes that make no jump."""
+    if not spec.is_guided:
+        return ZERO
+    rules, width, jumps = spec.rules, run.grid.width, run.shortcuts.jumps
     is_eight_way = rules.diagonals != "never"
-    turns, per_box = _turn_prices(rules.turn_cost, is_eight_way), -(-len(trip.goals) // MOST_GOAL_BOXES)
-    groups = [[cell] for cell in trip.via]
-    groups += [list(trip.goals[first : first + per_box]) for first in range(0, len(trip.goals), per_box)]
-    boxes = np.array([(*_sides(group, width), np.inf, turns[:, trip.last_heading]) for group in groups], BOX)
-    unit = min(rules.step_cost * least_weight, GREATEST_UNIT)
     # Two straight moves can stand in for a diagonal, and a zigzag of diagonals for straight moves.
     factor = min(rules.diagonal_factor, 2.0) if is_eight_way else 2.0
-    heuristic = Geometric(boxes, len(trip.via), unit * min(factor, 1.0), unit * factor)
-    if trip.via or len(ground.links):
-        call(complete, heuristic, turns, ground.links, width)
+    unit = min(spec.move_costs[0] * scale_of(spec, run.grid, run.shortcuts).least_factor, GREATEST_UNIT)
+    if len(jumps) and factor and not on_foot:  # no price may be above what a jump pays for the same way
+        unit = float((jumps["cost"] / jump_spans(run, min(factor, 1.0), factor)).min(initial=unit))
+    turns = _turn_prices(0.0 if len(jumps) else rules.turn_cost, is_eight_way)  # a jump needs no turn
+
+    goals, per_box = np.asarray(spec.goals), -(-len(spec.goals) // MAX_GOAL_BOXES)
+    sides = [(cell // width, cell // width, cell % width, cell % width) for cell in spec.via]
+    sides += [_sides(goals[first : first + per_box], width) for first in range(0, len(goals), per_box)]
+    boxes = np.array([(*each, np.inf, turns[:, spec.last_heading]) for each in sides], BOX)
+    heuristic = Geometric(boxes, len(spec.via), unit * min(factor, 1.0), unit * factor)
+    if spec.via or len(run.shortcuts.links.costs):
+        run.call(complete, heuristic, turns, run.graph(rules, spec.is_backward).links, width)
     return heuristic
-
-
-def at_start(heuristic: Geometric, trip: Trip, width: int) -> float:
-    return float(min(call(bound_at, heuristic, cell, width, trip.first_heading) for cell in trip.seeds))

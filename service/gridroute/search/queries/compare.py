@@ -10,7 +10,7 @@ from gridroute.model.errors import GridrouteError
 from gridroute.model.questions import Problem
 from gridroute.model.result import Result
 from gridroute.search.choosing import able_solvers, rules_in_use
-from gridroute.search.solving import check_start_is_free, solve_on
+from gridroute.search.queries.route import check_start_is_free, solve_on
 
 
 class Entry(NamedTuple):

@@ -11,14 +11,14 @@ from gridroute.model.budget import Budget
 from gridroute.model.cells import Point
 from gridroute.model.errors import GridrouteError
 from gridroute.model.grid import Grid
-from gridroute.model.legality import Violation, faulty_step
+from gridroute.model.legality import Violation, Walk, faulty_step
 from gridroute.model.paths import filled_in, points_on_board, ticks_between
 from gridroute.model.questions import Problem
 from gridroute.model.result import Result
 from gridroute.model.route import BYTES_PER_TICK, Cost, IllegalRouteError, Route, actions_of
+from gridroute.search.queries.route import solve_on, to_nearest
 from gridroute.search.run import Run
 from gridroute.search.solvers import SOLVERS
-from gridroute.search.solving import solve_on, to_nearest
 
 TOLERANCE = 1e-9
 
@@ -35,13 +35,13 @@ def _route_along(problem: Problem, grid: Grid, path: Sequence[Point], run: Run) 
     points = points_on_board(path, grid)
     cells, tick_of_point = grid.indexes(points), None
     if problem.path_format == "corners" and len(points):
-        ticks = ticks_between(points, grid, run.links)
+        ticks = ticks_between(points, grid, run.shortcuts)
         run.charge(BYTES_PER_TICK * int(ticks.sum()))
         cells, tick_of_point = filled_in(cells, ticks), np.append(0, ticks.cumsum())
     try:
         if len(points) == len(path):
             return Route(problem, grid, cells)
-        earlier = faulty_step(problem, grid, cells, actions_of(cells, grid, run.links)[0])
+        earlier = faulty_step(Walk(problem, grid, cells, actions_of(cells, grid, run.shortcuts)[0]))
         violation = earlier or Violation(len(cells), "This point is off the board.")
     except IllegalRouteError as error:
         violation = error.violation
@@ -58,9 +58,9 @@ def verify(problem: Problem, path: Sequence[Point], budget: Budget) -> Verdict:
         best = solve_on(replace(problem, path_format="none", include=frozenset()), grid, budget)
         problem = problem.as_solved(best)
         if best.status == "partial":
-            problem = to_nearest(problem, grid, budget)
+            problem = to_nearest(problem, grid, budget) or problem
         try:
-            with Run(grid, budget, problem.links.table(grid, problem.rules.step_cost)) as run:
+            with Run(grid, budget, problem.shortcuts(grid)) as run:
                 cost = _route_along(problem, grid, path, run).cost()
         except IllegalRouteError as error:
             return Verdict(best, violation=error.violation)
