@@ -34,6 +34,7 @@ BEYOND_THE_SPEC = (
     "at most every after from",
     "needs a door",
     "each way",
+    "and the first row",
 )
 ODD_VALUES = [
     None,
