@@ -40,6 +40,12 @@ FORMS = {
         "goal": [0, 2],
     },
     "a list of one goal, cut off": {"board": ["..##."], "goals": [[0, 3]], "snap": 2},
+    "an area that is edited": {
+        "board": ["a.a.."],
+        "legend": {"a": {"terrain": "dock"}},
+        "starts": "dock",
+        "edits": [{"cell": [0, 2], "to": "open"}],
+    },
     "the reply's form": {"board": ROOM, "path_format": "none", "include": ["actions"]},
 }
 

@@ -63,11 +63,15 @@ def test_straight_runs_and_turns_can_be_limited(playground):
     assert app.answer() == "No route"
 
 
-def test_every_preset_can_be_picked_on_the_first_example(playground, server):
+def test_every_preset_can_be_picked_on_the_first_example(playground, server, expected_refusals):
+    expected_refusals.add(422)
     app = playground()
     for preset in server.http.get("/v1/presets").json()["presets"]:
         app.enter("Preset", preset["name"])
-        assert app.answer()[0].isdigit()
+        if "slope" in preset["rules"]:  # the example has no heights
+            expect(app.error).to_contain_text(re.compile("heights", re.IGNORECASE))
+        else:
+            assert app.answer()[0].isdigit()
 
 
 def test_the_route_follows_a_preset_and_then_a_rule(playground):
@@ -218,7 +222,7 @@ def test_both_of_two_rules_that_clash_are_marked(playground, expected_refusals):
     expected_refusals.add(422)
     app = playground(["..."] * 3, goal=[1, 1], rules={"agent_size": 2})
     app.enter("Walls to break", 1)
-    expect(app.message_beside("Walls to break")).to_contain_text("cannot break walls")
+    expect(app.message_beside("Walls to break")).to_contain_text("does not combine")
     assert app.is_marked("Agent size") and app.field("Agent size").is_visible()
 
 

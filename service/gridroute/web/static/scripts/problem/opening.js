@@ -5,7 +5,7 @@ import { brushOf, changeOf } from "./cell.js";
 import { cellAtMetres } from "./metres.js";
 import { PARTS, PART_FIELDS, PART_NAMES, movedItem } from "./parts.js";
 import { withJudgeBreaks } from "./presets.js";
-import { settingsFromJson, wholeOf } from "./settings.js";
+import { SETTINGS, settingsFromJson, wholeOf } from "./settings.js";
 
 const MAX_CELLS_IN_RECTANGLES = 20_000_000;
 
@@ -23,7 +23,9 @@ function pointOn(board, given) {
   throw new Error("It has a point that is not a cell of its board.");
 }
 
+/** Gives, by name, the indexes of the cells that were of a terrain until an edit. */
 function makeEdits(board, edits) {
+  const cleared = new Map();
   let room = MAX_CELLS_IN_RECTANGLES;
   for (const { cell, rect, to } of edits) {
     const [brush, corners] = [brushOf(to), [rect?.[0] ?? cell, rect?.[1] ?? cell].map((corner) => pointOn(board, corner))];
@@ -31,10 +33,25 @@ function makeEdits(board, edits) {
     if ((room -= (bottom - top + 1) * (right - left + 1)) < 0) throw new Error("It edits too many cells.");
     for (let row = top; row <= bottom; row++) {
       for (let index = board.index([row, left]); index <= board.index([row, right]); index++) {
-        board.write(index, { ...board.at(index), ...brush });
+        const before = board.at(index);
+        if (before.terrain !== null && "kind" in brush) {
+          if (!cleared.has(before.terrain)) cleared.set(before.terrain, new Set());
+          cleared.get(before.terrain).add(index);
+        }
+        board.write(index, { ...before, ...brush });
       }
     }
   }
+  return cleared;
+}
+
+/** A terrain's name stands for its cells before any edits. The page's board has the edits in it, so those are listed. */
+function withAreasListed(settings, board, cleared) {
+  const cellsOf = (name) =>
+    [...board.kinds.keys()].filter((index) => cleared.get(name).has(index) || board.at(index).terrain === name).map((index) => board.point(index));
+  const listed = (area) => JSON.parse(JSON.stringify(area), (_, value) => (cleared.has(value) ? cellsOf(value) : value));
+  const areas = SETTINGS.filter(({ path, undrawn }) => undrawn && path in settings);
+  return { ...settings, ...Object.fromEntries(areas.map(({ path }) => [path, listed(settings[path])])) };
 }
 
 /** The page gives a terrain only a kind or a weight, so its exits are painted on its cells. */
@@ -71,12 +88,13 @@ export function problemOf(request, reading) {
     Object.assign(board, { placement: placementOf(request.resolution, request.origin ?? undefined), stored: null });
   }
   const terrain = terrainOn(board, request.terrain);
-  makeEdits(board, listOf(request.edits, "edits"));
+  const cleared = makeEdits(board, listOf(request.edits, "edits"));
   const parts = Object.fromEntries(PART_NAMES.map((name) => [name, partOf(name, request, reading)]));
   if (parts.starts.length > 1 && !request.starts && !request.agents) throw new Error("Its board has more than one S.");
   const others = Object.fromEntries(Object.entries(request).filter(([name]) => !READ_HERE.includes(name)));
   const listed = request.snap && request.goals?.length === 1 && { goal_as_list: true };
-  const settings = withJudgeBreaks(settingsFromJson({ ...others, ...yawsIn(request), ...listed }), judgeBreaks);
+  const given = settingsFromJson({ ...others, ...yawsIn(request), ...listed });
+  const settings = withJudgeBreaks(withAreasListed(given, board, cleared), judgeBreaks);
   return { board, terrain, ...parts, settings, judgeBreaks, lent: Object.keys(settings).map(wholeOf) };
 }
 
