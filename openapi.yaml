@@ -33,8 +33,8 @@ paths:
         Send JSON, one file as the whole body, or multipart parts named `file`: a ROS map and its image, or a
         Tiled map and its tilesets. The kind of file is told from its content, not from `Content-Type`.
 
-        JSON with `base` and `edits` stores an edited copy of a stored board. The copy keeps the marks, terrain
-        and placement of its base, and outlives it.
+        JSON with `base` and `edits` stores an edited copy of a stored board. The copy keeps the marks, terrain,
+        heights and placement of its base, and outlives it.
       tags: [boards]
       security:
       - {}
@@ -49,7 +49,7 @@ paths:
       - in: query
         name: cell_values
         description: 'What numbers mean. walls (the default): 0 is open and 1 a wall. walkable: 1 is open and 0
-          a wall. weights: above 0 is a weight, below 0 a wall.'
+          a wall. weights: above 0 is a weight, below 0 a wall. heights: a number is the height of an open cell.'
         schema:
           $ref: '#/components/schemas/CellValues'
         required: false
@@ -150,6 +150,12 @@ paths:
         description: 'tiled: every tile of the layers that are read is a wall.'
         schema:
           type: boolean
+        required: false
+      - in: query
+        name: height_unit
+        description: 'geotiff, ascii-grid: the unit of heights. Default: the file''s own, or m.'
+        schema:
+          $ref: '#/components/schemas/HeightUnit'
         required: false
       - in: query
         name: resolution
@@ -377,7 +383,7 @@ paths:
     get:
       operationId: read_board
       summary: Read a stored board
-      description: The three fields that `include=board` adds can go into any request that takes a board.
+      description: The fields that `include=board` adds can go into any request that takes a board.
       tags: [boards]
       security:
       - {}
@@ -385,7 +391,7 @@ paths:
       parameters:
       - in: query
         name: include
-        description: 'board: add `board`, `cell_values` and `legend`.'
+        description: 'board: add `board`, `cell_values`, `legend` and any `heights`.'
         schema:
           $ref: '#/components/schemas/BoardExtra'
         required: false
@@ -2189,7 +2195,7 @@ components:
           - type: 'null'
         cell_values:
           description: 'walls (the default): 0 is open and 1 a wall. walkable: 1 is open and 0 a wall. weights:
-            above 0 is a weight, below 0 a wall.'
+            above 0 is a weight, below 0 a wall. heights: a number is the height of an open cell.'
           anyOf:
           - $ref: '#/components/schemas/CellValues'
           - type: 'null'
@@ -2209,9 +2215,6 @@ components:
           minItems: 3
           maxItems: 3
           description: 'x, y and yaw of the bottom-left corner. Default: the file''s own, or else 0, 0, 0.'
-        board_id:
-          type: [string, 'null']
-          description: A stored board, in place of board and the fields that say how to read it.
         heights:
           anyOf:
           - type: array
@@ -2223,6 +2226,9 @@ components:
           - type: 'null'
           description: 'For slope: rows of numbers in the board''s shape, or the id of a stored board that has heights.
             They are in the unit of resolution. A cell that cannot be entered may have null.'
+        board_id:
+          type: [string, 'null']
+          description: A stored board, in place of board and the fields that say how to read it.
         timeout_ms:
           type: [integer, 'null']
           minimum: 1
@@ -2448,7 +2454,7 @@ components:
       - $ref: '#/components/schemas/WeightedCell'
     CellValues:
       type: string
-      enum: [walls, walkable, weights]
+      enum: [walls, walkable, weights, heights]
     Cells:
       anyOf:
       - type: array
@@ -2506,7 +2512,7 @@ components:
           - type: 'null'
         cell_values:
           description: 'walls (the default): 0 is open and 1 a wall. walkable: 1 is open and 0 a wall. weights:
-            above 0 is a weight, below 0 a wall.'
+            above 0 is a weight, below 0 a wall. heights: a number is the height of an open cell.'
           anyOf:
           - $ref: '#/components/schemas/CellValues'
           - type: 'null'
@@ -2526,9 +2532,6 @@ components:
           minItems: 3
           maxItems: 3
           description: 'x, y and yaw of the bottom-left corner. Default: the file''s own, or else 0, 0, 0.'
-        board_id:
-          type: [string, 'null']
-          description: A stored board, in place of board and the fields that say how to read it.
         heights:
           anyOf:
           - type: array
@@ -2540,6 +2543,9 @@ components:
           - type: 'null'
           description: 'For slope: rows of numbers in the board''s shape, or the id of a stored board that has heights.
             They are in the unit of resolution. A cell that cannot be entered may have null.'
+        board_id:
+          type: [string, 'null']
+          description: A stored board, in place of board and the fields that say how to read it.
         timeout_ms:
           type: [integer, 'null']
           minimum: 1
@@ -2816,7 +2822,7 @@ components:
           - type: 'null'
         cell_values:
           description: 'walls (the default): 0 is open and 1 a wall. walkable: 1 is open and 0 a wall. weights:
-            above 0 is a weight, below 0 a wall.'
+            above 0 is a weight, below 0 a wall. heights: a number is the height of an open cell.'
           anyOf:
           - $ref: '#/components/schemas/CellValues'
           - type: 'null'
@@ -2836,9 +2842,6 @@ components:
           minItems: 3
           maxItems: 3
           description: 'x, y and yaw of the bottom-left corner. Default: the file''s own, or else 0, 0, 0.'
-        board_id:
-          type: [string, 'null']
-          description: A stored board, in place of board and the fields that say how to read it.
         heights:
           anyOf:
           - type: array
@@ -2850,6 +2853,9 @@ components:
           - type: 'null'
           description: 'For slope: rows of numbers in the board''s shape, or the id of a stored board that has heights.
             They are in the unit of resolution. A cell that cannot be entered may have null.'
+        board_id:
+          type: [string, 'null']
+          description: A stored board, in place of board and the fields that say how to read it.
         timeout_ms:
           type: [integer, 'null']
           minimum: 1
@@ -3007,7 +3013,7 @@ components:
           - type: 'null'
         cell_values:
           description: 'walls (the default): 0 is open and 1 a wall. walkable: 1 is open and 0 a wall. weights:
-            above 0 is a weight, below 0 a wall.'
+            above 0 is a weight, below 0 a wall. heights: a number is the height of an open cell.'
           anyOf:
           - $ref: '#/components/schemas/CellValues'
           - type: 'null'
@@ -3027,9 +3033,6 @@ components:
           minItems: 3
           maxItems: 3
           description: 'x, y and yaw of the bottom-left corner. Default: the file''s own, or else 0, 0, 0.'
-        board_id:
-          type: [string, 'null']
-          description: A stored board, in place of board and the fields that say how to read it.
         heights:
           anyOf:
           - type: array
@@ -3041,6 +3044,9 @@ components:
           - type: 'null'
           description: 'For slope: rows of numbers in the board''s shape, or the id of a stored board that has heights.
             They are in the unit of resolution. A cell that cannot be entered may have null.'
+        board_id:
+          type: [string, 'null']
+          description: A stored board, in place of board and the fields that say how to read it.
         timeout_ms:
           type: [integer, 'null']
           minimum: 1
@@ -3087,6 +3093,9 @@ components:
     HealthStatus:
       type: string
       enum: [ok]
+    HeightUnit:
+      type: string
+      enum: [m, cm, ft, us-ft]
     IfUnreachable:
       type: string
       enum: [report, nearest]
@@ -3318,7 +3327,7 @@ components:
           - type: 'null'
         cell_values:
           description: 'walls (the default): 0 is open and 1 a wall. walkable: 1 is open and 0 a wall. weights:
-            above 0 is a weight, below 0 a wall.'
+            above 0 is a weight, below 0 a wall. heights: a number is the height of an open cell.'
           anyOf:
           - $ref: '#/components/schemas/CellValues'
           - type: 'null'
@@ -3338,9 +3347,6 @@ components:
           minItems: 3
           maxItems: 3
           description: 'x, y and yaw of the bottom-left corner. Default: the file''s own, or else 0, 0, 0.'
-        board_id:
-          type: [string, 'null']
-          description: A stored board, in place of board and the fields that say how to read it.
         heights:
           anyOf:
           - type: array
@@ -3352,6 +3358,9 @@ components:
           - type: 'null'
           description: 'For slope: rows of numbers in the board''s shape, or the id of a stored board that has heights.
             They are in the unit of resolution. A cell that cannot be entered may have null.'
+        board_id:
+          type: [string, 'null']
+          description: A stored board, in place of board and the fields that say how to read it.
         timeout_ms:
           type: [integer, 'null']
           minimum: 1
@@ -3450,7 +3459,7 @@ components:
           - type: 'null'
         cell_values:
           description: 'walls (the default): 0 is open and 1 a wall. walkable: 1 is open and 0 a wall. weights:
-            above 0 is a weight, below 0 a wall.'
+            above 0 is a weight, below 0 a wall. heights: a number is the height of an open cell.'
           anyOf:
           - $ref: '#/components/schemas/CellValues'
           - type: 'null'
@@ -3470,6 +3479,17 @@ components:
           minItems: 3
           maxItems: 3
           description: 'x, y and yaw of the bottom-left corner. Default: the file''s own, or else 0, 0, 0.'
+        heights:
+          anyOf:
+          - type: array
+            items:
+              type: array
+              items:
+                type: [number, 'null']
+          - type: string
+          - type: 'null'
+          description: 'For slope: rows of numbers in the board''s shape, or the id of a stored board that has heights.
+            They are in the unit of resolution. A cell that cannot be entered may have null.'
         base:
           type: [string, 'null']
           description: A stored board to start from, in place of board, cell_values and legend.
@@ -4061,7 +4081,7 @@ components:
           - type: 'null'
         cell_values:
           description: 'walls (the default): 0 is open and 1 a wall. walkable: 1 is open and 0 a wall. weights:
-            above 0 is a weight, below 0 a wall.'
+            above 0 is a weight, below 0 a wall. heights: a number is the height of an open cell.'
           anyOf:
           - $ref: '#/components/schemas/CellValues'
           - type: 'null'
@@ -4081,9 +4101,6 @@ components:
           minItems: 3
           maxItems: 3
           description: 'x, y and yaw of the bottom-left corner. Default: the file''s own, or else 0, 0, 0.'
-        board_id:
-          type: [string, 'null']
-          description: A stored board, in place of board and the fields that say how to read it.
         heights:
           anyOf:
           - type: array
@@ -4095,6 +4112,9 @@ components:
           - type: 'null'
           description: 'For slope: rows of numbers in the board''s shape, or the id of a stored board that has heights.
             They are in the unit of resolution. A cell that cannot be entered may have null.'
+        board_id:
+          type: [string, 'null']
+          description: A stored board, in place of board and the fields that say how to read it.
         timeout_ms:
           type: [integer, 'null']
           minimum: 1
@@ -4263,6 +4283,9 @@ components:
           type: integer
           minimum: 0
           description: The K of a judge's first line, if any. The wall-break presets apply it.
+        has_heights:
+          type: boolean
+          description: Present, and true, if the board has heights.
         board:
           $ref: '#/components/schemas/Cells'
           description: 'If included: the cells, to be read by `cell_values` and `legend`.'
@@ -4272,6 +4295,13 @@ components:
         legend:
           $ref: '#/components/schemas/Legend'
           description: 'If included: what the symbols in `board` mean.'
+        heights:
+          type: array
+          items:
+            type: array
+            items:
+              type: [number, 'null']
+          description: 'If included, and the board has them: null for a cell with none.'
       required: [board_id, cols, format, goal_marks, open_cells, rows, start_marks, terrain_counts]
     Terrain:
       type: object
@@ -4480,6 +4510,9 @@ components:
           type: integer
           minimum: 0
           description: The K of a judge's first line, if any. The wall-break presets apply it.
+        has_heights:
+          type: boolean
+          description: Present, and true, if the board has heights.
         board:
           $ref: '#/components/schemas/Cells'
           description: 'If included: the cells, to be read by `cell_values` and `legend`.'
@@ -4489,6 +4522,13 @@ components:
         legend:
           $ref: '#/components/schemas/Legend'
           description: 'If included: what the symbols in `board` mean.'
+        heights:
+          type: array
+          items:
+            type: array
+            items:
+              type: [number, 'null']
+          description: 'If included, and the board has them: null for a cell with none.'
         warnings:
           type: array
           description: What was left out of the board, such as a header.
@@ -4538,7 +4578,7 @@ components:
           - type: 'null'
         cell_values:
           description: 'walls (the default): 0 is open and 1 a wall. walkable: 1 is open and 0 a wall. weights:
-            above 0 is a weight, below 0 a wall.'
+            above 0 is a weight, below 0 a wall. heights: a number is the height of an open cell.'
           anyOf:
           - $ref: '#/components/schemas/CellValues'
           - type: 'null'
@@ -4558,9 +4598,6 @@ components:
           minItems: 3
           maxItems: 3
           description: 'x, y and yaw of the bottom-left corner. Default: the file''s own, or else 0, 0, 0.'
-        board_id:
-          type: [string, 'null']
-          description: A stored board, in place of board and the fields that say how to read it.
         heights:
           anyOf:
           - type: array
@@ -4572,6 +4609,9 @@ components:
           - type: 'null'
           description: 'For slope: rows of numbers in the board''s shape, or the id of a stored board that has heights.
             They are in the unit of resolution. A cell that cannot be entered may have null.'
+        board_id:
+          type: [string, 'null']
+          description: A stored board, in place of board and the fields that say how to read it.
         timeout_ms:
           type: [integer, 'null']
           minimum: 1

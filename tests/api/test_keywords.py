@@ -16,7 +16,7 @@ from gridroute.schemas import requests
 from gridroute.schemas.base import declared_fields
 from gridroute.schemas.boards import UploadOptionsSchema
 
-BOARD_FIELDS = {"board_id", *declared_fields(requests.BoardBodySchema)}
+BOARD_FIELDS = {"board_id", *declared_fields(requests.BoardBodySchema)} - {"heights"}
 
 
 def within(hint):

@@ -152,6 +152,11 @@ class Board(Pictured):
         """The K of a judge's first line. The wall-break presets apply it, unless `rules` gives another."""
         return self._board.max_breaks
 
+    @property
+    def heights(self) -> NDArray[np.float64] | None:
+        """A new array of each cell's height, with NaN where it has none, if the board has heights."""
+        return None if self._board.heights is None else self._board.heights.plane.copy()
+
     def to_array(self) -> NDArray[np.float64]:
         """A new array of each cell's weight, with inf for a wall and NaN for a solid cell."""
         kinds, weights = self._board.kinds, self._board.weights
@@ -219,7 +224,7 @@ class Board(Pictured):
         return FleetPlan(question, operations.find_plan(question, budget, context))
 
     def edited(self, edits: Sequence[Edit]) -> Self:
-        """A new board with these edits made, and the same marks and placement."""
+        """A new board with these edits made, and the same marks, heights and placement."""
         board = operations.edited_board({"board": self._board, "edits": edits}, self._context())
         return self._of(board)
 

@@ -23,7 +23,7 @@ Points = Sequence[Point] | NDArray[Any]
 Heading = Literal["N", "NE", "E", "SE", "S", "SW", "W", "NW"]
 Kind = Literal["open", "wall", "solid"]
 Extra = Literal["actions", "explored", "breakdown", "legs", "poses", "smooth"]
-CellValues = Literal["walls", "walkable", "weights"]
+CellValues = Literal["walls", "walkable", "weights", "heights"]
 
 
 class Change(TypedDict, total=False):
@@ -207,18 +207,22 @@ class PictureKeywords(SolveKeywords, total=False):
     improve_ms: int | None
 
 
-class BoardKeywords(TypedDict, total=False):
+class _Reading(TypedDict, total=False):
     cell_values: CellValues | None
     legend: Legend | None
     resolution: float | None
     origin: Sequence[float] | None
 
 
-class InlineKeywords(SolveKeywords, BoardKeywords):
+class BoardKeywords(_Reading, total=False):
+    heights: Any
+
+
+class InlineKeywords(SolveKeywords, _Reading):
     pass
 
 
-class FileKeywords(BoardKeywords, total=False):
+class FileKeywords(_Reading, total=False):
     format: (
         Literal[
             "drawing",
@@ -250,4 +254,5 @@ class FileKeywords(BoardKeywords, total=False):
     wall_class: str | None
     shapes: bool | None
     filled: bool | None
+    height_unit: Literal["m", "cm", "ft", "us-ft"] | None
     coarsen: int | None

@@ -43,6 +43,7 @@ def as_cells(cells: object) -> object:
 def read_cells(cells: object, keywords: Mapping[str, Any], limits: Limits) -> Reading:
     given = load_board_body(_given(keywords, _HOW_TO_READ), limits)
     reading = read_inline(as_cells(cells), given.get("cell_values"), given.get("legend"), limits)
+    reading = reading._replace(board=reading.board.with_heights(given.get("heights")))
     return with_placement(reading, given.get("resolution"), given.get("origin"))
 
 

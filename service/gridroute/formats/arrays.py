@@ -15,7 +15,7 @@ from gridroute.formats.refusals import BadCellError
 from gridroute.model.bands import bands
 from gridroute.model.board import Board
 from gridroute.model.budget import checkpoint, reserve
-from gridroute.model.cells import Array
+from gridroute.model.cells import SOLID, Array
 from gridroute.model.limits import Limits
 
 FIRST_INEXACT = 2**53 + 1
@@ -24,6 +24,8 @@ FIRST_INEXACT = 2**53 + 1
 def read_array(numbers: Array, palette: Palette, limits: Limits, no_data: Array | None = None) -> Board:
     """`numbers` is of any int or float dtype, and its size has been checked. `no_data` cells are solid."""
     reserve(numbers.size * BYTES_PER_BYTE_CELL)
+    if palette.has_heights:
+        return with_own_heights(_read_any_numbers(numbers, palette, limits, no_data), numbers)
     if palette.weighted or palette.numbers or numbers.dtype.kind == "f":
         numbers = _narrowed(numbers)
     if no_data is not None:
@@ -37,6 +39,12 @@ def read_array(numbers: Array, palette: Palette, limits: Limits, no_data: Array 
         table = palette.uint8_table if numbers.dtype == np.uint8 else palette.int8_table
         board = table.board(numbers.tobytes(), numbers.shape[1], limits)
     return board or _read_any_numbers(numbers, palette, limits, None)
+
+
+def with_own_heights(board: Board, numbers: Array) -> Board:
+    """A solid cell has no height: its number only marks it."""
+    reserve(9 * numbers.size)
+    return board.with_heights(np.where(board.kinds == SOLID, np.nan, numbers), "/board")
 
 
 def _narrowed(numbers: Array) -> Array:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -30,6 +31,9 @@ def read_characters(rows: Sequence[str], palette: Palette, limits: Limits, hint:
     text = "".join(rows)
     reserve(len(text) * (BYTES_PER_BYTE_CELL if text.isascii() else BYTES_PER_BYTE_CELL + BYTES_PER_MEANING))
     checkpoint()
+    read_each = partial(read_cells, rows, (len(rows), cols), Palette.of_text, palette, limits)
+    if palette.has_heights:
+        return read_each()
     if not text.isascii():
         code_points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4").reshape(-1, cols)
         meanings = looked_up(palette.of_characters(int(code_points.max()) + 1), code_points)
@@ -37,7 +41,7 @@ def read_characters(rows: Sequence[str], palette: Palette, limits: Limits, hint:
             return board_of_meanings(meanings, palette.listed, limits)
     elif board := palette.ascii_table.board(text.encode(), cols, limits):
         return board
-    return read_cells(rows, (len(rows), cols), palette.of_text, palette.listed, limits)  # names the bad cell
+    return read_each()  # names the bad cell
 
 
 def read_drawing(lines: Sequence[str], palette: Palette, spaced: bool | None, limits: Limits) -> Board:

@@ -138,13 +138,14 @@ def _read_json(value: object, options: ReadOptions, limits: Limits, load_body: L
         given = load_body(value)
     if "board" not in given:
         raise GridrouteError.at("/board", "invalid-request", "The JSON object has no field board.")
-    placement = given.get("resolution"), given.get("origin")
-    if isinstance(given["board"], Board):
-        return with_placement(Reading(given["board"], "json"), *placement)
-    for name in ("cell_values", "legend"):
-        if name in given and getattr(options, name) not in (None, given[name]):
-            detail = f"`{name}` is given twice, and differently: in the JSON, and as an option."
-            raise GridrouteError.at(f"/{name}", "invalid-request", detail)
-    cell_values, legend = given.get("cell_values", options.cell_values), given.get("legend", options.legend)
-    reading = read_inline(given["board"], cell_values, legend, limits)
-    return with_placement(reading._replace(format="json"), *placement)
+    if isinstance(board := given["board"], Board):
+        reading = Reading(board, "json")
+    else:
+        for name in ("cell_values", "legend"):
+            if name in given and getattr(options, name) not in (None, given[name]):
+                detail = f"`{name}` is given twice, and differently: in the JSON, and as an option."
+                raise GridrouteError.at(f"/{name}", "invalid-request", detail)
+        cell_values = given.get("cell_values", options.cell_values)
+        reading = read_inline(board, cell_values, given.get("legend", options.legend), limits)
+    reading = reading._replace(board=reading.board.with_heights(given.get("heights")), format="json")
+    return with_placement(reading, given.get("resolution"), given.get("origin"))

@@ -99,6 +99,7 @@ def _raster_of(tiff: Any) -> Raster:
         _read(tiff.read_masks, tiff.shape, "uint8") == 0 if has_mask else None,
         tiff.scales[0],
         tiff.offsets[0],
+        tiff.units[0],
     )
 
 

@@ -122,7 +122,7 @@ def _are_labels(option: str, lines: Iterator[Iterable[str]], palette: Palette) -
         return False
     beside = _count_of(second, any_start=True)
     could_be_cells = not np.isnan(palette.of_numbers(np.arange(numbers.start, numbers.stop))).any()
-    if len(numbers) < MIN_COUNT and (could_be_cells or not palette.weighted):
+    if len(numbers) < MIN_COUNT and (could_be_cells or not palette.takes_any_number):
         return False
     if could_be_cells and beside:  # the next line rises with it, so the ground slopes
         return False

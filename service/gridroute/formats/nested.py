@@ -2,21 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 from typing import Any
 
 import numpy as np
 import orjson
 
-from gridroute.formats.arrays import read_array
-from gridroute.formats.meanings import BYTES_PER_MEANING, board_of_meanings
-from gridroute.formats.palette import NUMBER, Palette
+from gridroute.formats.arrays import read_array, with_own_heights
+from gridroute.formats.meanings import BYTES_PER_MEANING, UNBREAKABLE, board_of_meanings
+from gridroute.formats.palette import NUMBER, HeightPalette, Palette
 from gridroute.formats.refusals import BadCellError, width_of
 from gridroute.model.board import Board
 from gridroute.model.budget import checkpoint, holding, reserve
 from gridroute.model.cells import Array
-from gridroute.model.edits import Cell
 from gridroute.model.errors import quoted
 from gridroute.model.limits import Limits
 
@@ -35,39 +34,40 @@ def read_nested(rows: Sequence[Sequence[Any]], palette: Palette, limits: Limits)
     if numbers is not None:
         return read_array(numbers, palette, limits)
     has_numbers = any(map(_is_number_type, set(map(type, chain.from_iterable(rows)))))
-    return read_cells(
-        rows, (len(rows), cols), lambda cell: _meaning(cell, palette, has_numbers), palette.listed, limits
-    )
+    return read_cells(rows, (len(rows), cols), partial(_meaning, has_numbers), palette, limits)
 
 
 def read_cells(
     runs: Iterable[Sequence[Any]],
     shape: tuple[int, int],
-    meaning: Callable[[Any], float],
-    listed: Sequence[Cell],
+    meaning: Callable[[Palette, Any], float],
+    palette: Palette,
     limits: Limits,
-    quick_meanings: Callable[[list[Any]], Array | None] = lambda block: None,
+    quick_meanings: Callable[[Palette, list[Any]], Array | None] = lambda palette, block: None,
 ) -> Board:
     """`runs` are rows, or parts of rows, that hold every cell in reading order.
 
     `meaning` raises BadCellError, and must do so for any value that cannot be hashed. `quick_meanings` may
-    give the meanings of a whole block instead, or None. `listed` is that of the palette.
+    give the meanings of a whole block instead, or None.
     """
-    reserve(shape[0] * shape[1] * BYTES_PER_MEANING)
-    remembered = lru_cache(REMEMBERED_CELLS, typed=True)(meaning)
-    meanings, done = np.empty(shape[0] * shape[1]), 0
+    palettes = [palette, HeightPalette(palette)] if palette.has_heights else [palette]
+    reserve(len(palettes) * shape[0] * shape[1] * BYTES_PER_MEANING)
+    remembered = [lru_cache(REMEMBERED_CELLS, typed=True)(partial(meaning, each)) for each in palettes]
+    planes, done = [np.empty(shape[0] * shape[1]) for _ in palettes], 0
     for block in _blocks(runs):
-        try:
-            quick = quick_meanings(block)
-            meanings[done : done + len(block)] = list(map(remembered, block)) if quick is None else quick
-        except (BadCellError, TypeError):
-            for position, cell in enumerate(block, done):
-                try:
-                    meanings[position] = meaning(cell)
-                except BadCellError as error:
-                    raise error.at(*divmod(position, shape[1])) from None
+        for plane, each, look_up in zip(planes, palettes, remembered, strict=True):
+            try:
+                quick = quick_meanings(each, block)
+                plane[done : done + len(block)] = list(map(look_up, block)) if quick is None else quick
+            except (BadCellError, TypeError):
+                for position, cell in enumerate(block, done):
+                    try:
+                        plane[position] = meaning(each, cell)
+                    except BadCellError as error:
+                        raise error.at(*divmod(position, shape[1])) from None
         done += len(block)
-    return board_of_meanings(meanings.reshape(shape), listed, limits)
+    board = board_of_meanings(planes[0].reshape(shape), palette.listed, limits)
+    return with_own_heights(board, planes[1].reshape(shape)) if palette.has_heights else board
 
 
 def _blocks(runs: Iterable[Sequence[Any]]) -> Iterator[list[Any]]:
@@ -138,7 +138,9 @@ def _is_number_type(kind: type) -> bool:
     return issubclass(kind, _NUMBER_TYPES) and kind is not bool
 
 
-def _meaning(cell: Any, palette: Palette, has_numbers: bool) -> float:
+def _meaning(has_numbers: bool, palette: Palette, cell: Any) -> float:
+    if palette.has_heights and (cell is None or (isinstance(cell, float | np.floating) and np.isnan(cell))):
+        return UNBREAKABLE
     if isinstance(cell, str):
         if has_numbers and NUMBER.fullmatch(cell.strip()):
             raise BadCellError(f"{quoted(cell)} is a string among numbers. Write it without quotes.")

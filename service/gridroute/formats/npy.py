@@ -26,7 +26,7 @@ def _check_shape(shape: tuple[int, ...], limits: Limits) -> None:
 
 
 def read_ndarray(array: Array, palette: Palette, limits: Limits) -> Board:
-    """Among weights, infinity is a wall, and NaN or a masked cell is solid."""
+    """Among weights or heights, NaN or a masked cell is solid. An infinite weight is a wall."""
     _check_shape(array.shape, limits)
     kind, is_masked = array.dtype.kind, np.ma.is_masked(array)
     if kind == "b" and palette.cell_values not in ("walls", "walkable"):
@@ -38,11 +38,11 @@ def read_ndarray(array: Array, palette: Palette, limits: Limits) -> Board:
         raise unreadable(f"The array must hold numbers, booleans or strings, not {str(array.dtype)[:80]}.")
     if kind == "b":
         array = array.astype(np.uint8)
-    if kind in "UTO" or (is_masked and not palette.weighted):  # a masked cell is then refused, as None
+    if kind in "UTO" or (is_masked and not palette.takes_any_number):  # masked cells are refused, as None
         reserve(array.size * BYTES_PER_LISTED_CELL)
         return read_nested(array.tolist(), palette, limits)
     numbers, no_data = np.asarray(array), np.ma.getmaskarray(array) if is_masked else None
-    if kind == "f" and palette.weighted and (is_nan := np.isnan(numbers)).any():
+    if kind == "f" and palette.takes_any_number and (is_nan := np.isnan(numbers)).any():
         no_data = is_nan if no_data is None else is_nan | no_data
     return read_array(numbers, palette, limits, no_data)
 

@@ -12,12 +12,13 @@ TYPED_FORMATS = ("drawing", "table", "judge")
 _WITH_NUMBERS = (*TYPED_FORMATS, "json", "ascii-grid", "geotiff", "npy")
 _WITH_SYMBOLS = (*_WITH_NUMBERS, "movingai")
 FORMATS = (*_WITH_SYMBOLS, "image", "ros", "tiled")
-CELL_VALUES = ("walls", "walkable", "weights")
+CELL_VALUES = ("walls", "walkable", "weights", "heights")
 CELL_VALUES_HELP = (
     "walls (the default): 0 is open and 1 a wall. walkable: 1 is open and 0 a wall. "
-    "weights: above 0 is a weight, below 0 a wall."
+    "weights: above 0 is a weight, below 0 a wall. heights: a number is the height of an open cell."
 )
 GREYS = range(256)
+HEIGHT_UNITS = {"m": 1.0, "cm": 0.01, "ft": 0.3048, "us-ft": 1200 / 3937}  # by PROJ's names, in metres
 
 # A tuple of names to choose from, a range of whole numbers, bool, str, float, dict for a legend, or tuple for
 # an origin.
@@ -60,6 +61,9 @@ class ReadOptions:
     wall_class: str | None = _option(str, ("tiled",), "the classes or names of walls, separated by commas.")
     shapes: bool | None = _option(bool, ("tiled",), "a tile's collision shape makes a wall. Default true.")
     filled: bool | None = _option(bool, ("tiled",), "every tile of the layers that are read is a wall.")
+    height_unit: str | None = _option(
+        tuple(HEIGHT_UNITS), ("geotiff", "ascii-grid"), "the unit of heights. Default: the file's own, or m."
+    )
     resolution: float | None = _option(
         float, FORMATS, "The side of a cell, in metres. It places the board, or replaces the file's own."
     )

@@ -34,6 +34,7 @@ DEFAULT_SYMBOLS = {
     "#": BREAKABLE,
     "@": UNBREAKABLE,
 }
+NO_HEIGHT = dict.fromkeys(("nan", "NaN", "NA"), UNBREAKABLE)  # as NumPy, MATLAB and R write it
 LARGEST_CACHED_LEGEND = 32
 
 
@@ -47,13 +48,14 @@ class Palette:
         self.has_numbers = alphabet is None
         defaults = DEFAULT_SYMBOLS if alphabet is None else alphabet
         self.cell_values = cell_values
-        self.weighted = cell_values == "weights"
+        self.weighted, self.has_heights = cell_values == "weights", cell_values == "heights"
+        self.takes_any_number = self.weighted or self.has_heights
         self.wall_number = 0 if cell_values == "walkable" else 1  # of 0 and 1, where there are no weights
         self.legend = legend
         listed = listed_meanings(legend.values())
         self.listed = tuple(listed)
         own = {symbol: listed.get(cell) or meaning_of(cell) for symbol, cell in legend.items()}
-        self.symbols = {**defaults, **own}
+        self.symbols = {**defaults, **(NO_HEIGHT if self.has_heights else {}), **own}
         self.numbers: dict[float, float] = {}
         for symbol in filter(NUMBER.fullmatch, legend):
             if self.numbers.setdefault(float(symbol), self.symbols[symbol]) != self.symbols[symbol]:
@@ -80,6 +82,8 @@ class Palette:
             raise BadCellError(f"{what} cannot be a cell. Numbers must be finite, and under 1.8e308.")
         if number in self.numbers:
             return self.numbers[number]
+        if self.has_heights:
+            return PLAIN
         if self.weighted and number < 0:
             return BREAKABLE
         if self.weighted and number > 0:
@@ -100,7 +104,9 @@ class Palette:
 
     def of_numbers(self, numbers: Array) -> Array:
         """`of_number` for a whole array, with NaN where that would refuse."""
-        if self.weighted:
+        if self.has_heights:
+            meanings = np.where(np.isfinite(numbers), PLAIN, np.nan)
+        elif self.weighted:
             meanings = np.where(numbers < 0, BREAKABLE, numbers.astype(np.float64, copy=False))
             meanings[(numbers == 0) | ~np.isfinite(numbers)] = np.nan
         else:
@@ -134,6 +140,20 @@ class Palette:
     @cached_property
     def int8_table(self) -> ByteTable:
         return ByteTable.of(self.of_numbers(np.arange(256).astype(np.int8)), self.listed)
+
+
+class HeightPalette(Palette):
+    """Gives each cell's height in place of its meaning: a number's own value, and NaN for a symbol."""
+
+    def __init__(self, palette: Palette) -> None:
+        super().__init__(palette.cell_values, palette.legend)
+        self.symbols = {symbol: math.nan for symbol in self.symbols if not NUMBER.fullmatch(symbol)}
+
+    def of_number(self, number: float) -> float:
+        return float(number)
+
+    def of_numbers(self, numbers: Array) -> Array:
+        return numbers
 
 
 @lru_cache(maxsize=64)

@@ -1,19 +1,20 @@
 """What GIS rasters share: cells with no data, and a place in the world. All of georeferencing is here."""
 
 import math
+import re
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from gridroute.formats.arrays import read_array
-from gridroute.formats.options import ReadOptions
+from gridroute.formats.options import HEIGHT_UNITS, ReadOptions
 from gridroute.formats.palette import Palette, palette_of
 from gridroute.formats.refusals import BadCellError, refusing_damage, unreadable
 from gridroute.formats.text import decode
 from gridroute.model.board import Board
 from gridroute.model.budget import reserve
 from gridroute.model.cells import Array
-from gridroute.model.errors import GridrouteError
+from gridroute.model.errors import GridrouteError, quoted
 from gridroute.model.limits import Limits
 from gridroute.model.placement import Placement
 
@@ -22,6 +23,13 @@ from gridroute.model.placement import Placement
 FLOAT_TOLERANCE, HUGE, HUGE_TOLERANCE = 2**-23, 1e30, 1e-5
 SQUARE_TOLERANCE, STRETCH_TOLERANCE = 0.005, 0.01
 _EARTH_CENTRED = "EPSG:4978"
+# A band's unit is free text.
+_UNIT_SPELLINGS = {
+    "m": r"(m|met(er|re)s?)( ?a\.?s\.?l\.?| above .*)?",
+    "cm": r"cm|centimet(er|re)s?",
+    "ft": r"(international )?(ft|foot|feet)",
+    "us-ft": r"us[-_ ]?(survey[_ ])?(ft|foot|feet)|(ft|foot|feet)[_ ]?us",
+}
 
 # (a, b, c, d, e, f): x = a col + b up + c, and y = d col + e up + f, with `up` in rows from the bottom edge.
 Transform = tuple[float, ...]
@@ -35,6 +43,7 @@ class Raster(NamedTuple):
     is_masked: Array | None = None
     scale: float = 1.0
     offset: float = 0.0
+    unit: str | None = None  # of the numbers
 
 
 def import_rasterio(what: str) -> Any:
@@ -69,6 +78,14 @@ def read_raster(raster: Raster, options: ReadOptions, limits: Limits) -> Board:
     if palette.weighted:
         _check_not_negative(numbers, is_solid, palette)
     board = read_array(numbers, palette, limits, is_solid if is_solid.any() else None)
+    if board.heights:
+        heights = board.heights.plane * _height_unit(raster, options.height_unit)
+        heights[numbers == raster.no_data] = np.nan  # which the legend may have opened
+        board = board.with_heights(heights, "/board")
+    elif options.height_unit:
+        raise GridrouteError.at(
+            "/height_unit", "invalid-request", "`height_unit` needs `cell_values=heights`."
+        )
     if not board.open_cells and options.cell_values is None:
         raise unreadable(
             "The raster has no open cell, since 1 is a wall and no-data is solid. If 1 is open, set "
@@ -95,6 +112,21 @@ def _values(raster: Raster, palette: Palette) -> tuple[Array, Array]:
         numbers[is_no_data] = no_data
         return numbers, is_solid
     return numbers, is_solid | is_no_data
+
+
+def _height_unit(raster: Raster, chosen: str | None) -> float:
+    """In metres."""
+    stated = chosen or raster.unit or (raster.crs.to_dict().get("vunits") if raster.crs else None)
+    if stated:
+        for name, spellings in _UNIT_SPELLINGS.items():
+            if re.fullmatch(spellings, stated.strip().lower()):
+                return HEIGHT_UNITS[name]
+        doubt = f"gives its numbers the unit {quoted(stated)}, which is no known unit of height"
+    elif raster.crs and not raster.crs.is_geographic and raster.crs.units_factor[1] != 1:
+        doubt = f"measures the ground by the {raster.crs.units_factor[0]}, and names no unit for its heights"
+    else:
+        return 1.0
+    raise unreadable(f"The raster {doubt}. Set `height_unit` to one of: {', '.join(HEIGHT_UNITS)}.")
 
 
 def _check_not_negative(numbers: Array, is_solid: Array, palette: Palette) -> None:

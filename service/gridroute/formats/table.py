@@ -85,10 +85,10 @@ def read_table(table: Table, palette: Palette, options: ReadOptions, limits: Lim
     shape = len(lines), (dialect.width(lines[0]) if lines else 0) - has_index
     check_size(*shape, limits)
     has_decimal_commas = dialect.separator == ";" and any("," in line for line in lines)
-    meaning = partial(_meaning, palette, dialect.separator, has_decimal_commas)
-    quick = partial(_plain_numbers, palette, has_decimal_commas)
+    meaning = partial(_meaning, dialect.separator, has_decimal_commas)
+    quick = partial(_plain_numbers, has_decimal_commas)
     runs = _runs(lines, dialect, has_index, shape[1])
-    board = read_cells(runs, shape, meaning, palette.listed, limits, quick)
+    board = read_cells(runs, shape, meaning, palette, limits, quick)
     return Reading(board, "table", tuple(warnings))
 
 
@@ -107,7 +107,7 @@ def _runs(lines: Sequence[str], dialect: Dialect, has_index: bool, cols: int) ->
             raise ragged(row, length, cols)
 
 
-def _plain_numbers(palette: Palette, has_decimal_commas: bool, cells: list[str]) -> Array | None:
+def _plain_numbers(has_decimal_commas: bool, palette: Palette, cells: list[str]) -> Array | None:
     """None unless every cell is a number with only one reading, and has a meaning."""
     text = "\n".join(cells)
     if has_decimal_commas:
@@ -123,7 +123,7 @@ def _plain_numbers(palette: Palette, has_decimal_commas: bool, cells: list[str])
     return None
 
 
-def _meaning(palette: Palette, separator: str, has_decimal_commas: bool, cell: str) -> float:
+def _meaning(separator: str, has_decimal_commas: bool, palette: Palette, cell: str) -> float:
     cell = cleaned(cell)
     if cell in palette.symbols:
         return palette.symbols[cell]

@@ -62,7 +62,7 @@ def _column(lines: Sequence[str], palette: Palette) -> Table | None:
     for line in filterfalse(column.dialect.is_padding, column.lines):
         checkpoint()
         number = cleaned(line.rstrip(",; \t"))
-        if not _NUMBER.fullmatch(number) or not (palette.weighted or "." in number):
+        if not _NUMBER.fullmatch(number) or not (palette.takes_any_number or "." in number):
             return None
         lengths.add(len(number))
         characters.update(number.lower())

@@ -28,7 +28,7 @@ MAX_PER_CHUNK = 1000
 PARSED_BYTES_PER_BYTE = 12  # of JSON text, once it is lists and dicts
 
 ITEMS_FIELD = {kind: each.lists[0] for kind, each in operations.OPERATIONS.items() if each.lists}
-_BOARD_FIELDS = ("board_id", *INLINE_BOARD_FIELDS)
+_BOARD_FIELDS = ("board_id", "heights", *INLINE_BOARD_FIELDS)
 
 
 def chunk_name(index: int) -> str:

@@ -37,6 +37,7 @@ class Board:
         *,
         crs: str | None = None,
         max_breaks: int | None = None,
+        heights: Array | None = None,
     ) -> None:
         """`kinds` is rows x cols of OPEN, WALL and SOLID. It is copied, as are `weights` and `exits`.
 
@@ -48,7 +49,7 @@ class Board:
         self.start_marks, self.goal_marks = tuple(start_marks), tuple(goal_marks)
         self.placement, self.terrain = placement, terrain
         self.crs, self.max_breaks = crs, max_breaks
-        self.heights: Heights | None = None
+        self.heights = None if heights is None else Heights(heights)
         self._kept = KeptGrids(self.grid)
 
     @property
@@ -76,7 +77,9 @@ class Board:
     @property
     def nbytes(self) -> int:
         """Memory held now. It grows as queries leave things behind that speed up later ones."""
-        return self.grid.own_bytes + self._kept.nbytes + (self.terrain.numbers.nbytes if self.terrain else 0)
+        planes = self.terrain.numbers.nbytes if self.terrain else 0
+        planes += self.heights.flat.nbytes if self.heights else 0
+        return self.grid.own_bytes + self._kept.nbytes + planes
 
     @property
     def cell_side(self) -> float:
@@ -110,14 +113,24 @@ class Board:
         board.max_breaks = max_breaks
         return board
 
-    def with_heights(self, heights: "Array | Board") -> "Board":
-        """The same cells, which the two share, with an array of heights or those of another board."""
+    def with_heights(self, heights: "Array | Board | str | None", pointer: str = "/heights") -> "Board":
+        """The same cells, which the two share, with an array of heights or those of another board.
+
+        None leaves the board as it is. A stored board's id must already have been looked up.
+        """
+        if heights is None:
+            return self
+        if isinstance(heights, str):
+            raise GridrouteError.at(pointer, "unsupported", "Stored boards exist only in the service.")
+        if isinstance(heights, Board) and heights.heights is None:
+            detail = 'That board has no heights. Read it with the cell_values "heights".'
+            raise GridrouteError.at(pointer, "invalid-request", detail)
         shape = (heights.rows, heights.cols) if isinstance(heights, Board) else heights.shape
         if shape != (self.rows, self.cols):
             detail = "The heights are {} x {}, and the board is {} x {}.".format(*shape, self.rows, self.cols)
-            raise GridrouteError.at("/heights", "invalid-request", detail)
+            raise GridrouteError.at(pointer, "invalid-request", detail)
         board = copy.copy(self)
-        board.heights = heights.heights if isinstance(heights, Board) else Heights(heights)
+        board.heights = heights.heights if isinstance(heights, Board) else Heights(heights, pointer)
         return board
 
     def _variant(self, areas: tuple[Edit, ...], footprint: Footprint | None = None) -> Grid:

@@ -21,6 +21,12 @@ def coarsened(board: Board, factor: int) -> Board:
     A block has the exits that all its cells have, and the terrain that any has. It opens no way that the
     fine board closes, whatever a request's `terrain` says. If a block could, the board is refused.
     """
+    if board.heights:
+        detail = (
+            "A board with heights cannot be coarsened: one height for a block would level the cliffs in it. "
+            "Leave out `coarsen`, or resample the heights first."
+        )
+        raise GridrouteError.at("/coarsen", "invalid-board", detail)
     rows = -(-board.rows // factor)
     reserve(4 * board.grid.own_bytes // factor)
     if board.terrain is not None or board.exits is not None:

@@ -26,13 +26,15 @@ MAX_TOBLER_COST = 1e250
 class Heights:
     """`flat` is laid out like a grid's `kinds`, with NaN for a cell that has no height."""
 
-    def __init__(self, heights: Array) -> None:
-        reserve(8 * heights.size)
+    def __init__(self, heights: Array, pointer: str = "/heights") -> None:
+        reserve(9 * heights.size)
         self.flat = bordered(heights, np.float64, math.nan)
+        self.flat[np.isnan(self.flat)] = math.nan  # of the many NaNs, so that equal boards get equal ids
+        self.plane = self.flat.reshape(len(heights) + 2, -1)[1:-1, 1:-1]
         if max(np.fmax.reduce(self.flat), -np.fmin.reduce(self.flat)) > MAX_HEIGHT:
             row, col = np.argwhere(np.abs(heights) > MAX_HEIGHT)[0]
             detail = f"The height at [{row}, {col}] must be a number from -{MAX_HEIGHT:g} to {MAX_HEIGHT:g}."
-            raise GridrouteError.at(f"/heights/{row}/{col}", "invalid-request", detail)
+            raise GridrouteError.at(f"{pointer}/{row}/{col}", "invalid-request", detail)
 
     @cached_property
     def missing(self) -> Array:

@@ -106,11 +106,14 @@ class HeightsField(Described):
     """Gives an array with NaN for no height, or else a stored board's id, or from Python a Board."""
 
     _ROW: ClassVar = {"type": "array", "items": {"type": ["number", "null"]}}
-    shape: ClassVar = {"anyOf": [{"type": "array", "items": _ROW}, {"type": "string"}]}
+    ROWS: ClassVar = {"type": "array", "items": _ROW}
+    shape: ClassVar = {"anyOf": [ROWS, {"type": "string"}]}
 
     def read(self, value: Any) -> Any:
+        value = getattr(value, "_board", value)  # what the public Board wraps
         if isinstance(value, str | Board):
             return value
+        value = np.asanyarray(value) if hasattr(value, "__array__") else value
         if isinstance(value, np.ndarray) and value.ndim == 2 and _is_real(value.dtype.type):
             return np.ma.filled(value.astype(np.float64, copy=False), np.nan)
         rows = read_each(value, _read_heights_row)

@@ -15,15 +15,23 @@ from gridroute.model.edits import ALL_EXITS, Cell, exit_names
 from gridroute.model.limits import Limits
 
 BYTES_PER_LEGEND_ENTRY, LEAST_WRITTEN_PER_ENTRY = 1000, 20
+BYTES_PER_HEIGHT = 32  # its copy, and its text
 ROW_BYTES = 100  # of a row as a Python object, besides its cells
 _LETTERS = "".join(letter for letter in string.ascii_letters if letter not in "SGE")
 
 
 def fields_of(board: Board, limits: Limits) -> dict[str, Any]:
-    """`board`, `cell_values` and `legend` such that reading them gives the same cells and marks.
+    """`board`, `cell_values`, `legend` and any `heights`: reading them gives the same cells and marks."""
+    fields = _cell_fields(board, limits)
+    if board.heights:
+        limits.check("max_reply_bytes", 2 * board.kinds.size, "bytes in the reply", so_far=True)
+        reserve(board.kinds.size * BYTES_PER_HEIGHT)
+        fields["heights"] = np.ascontiguousarray(board.heights.plane)
+    return fields
 
-    A symbol cannot be a mark and something else too, so a mark on an edited cell is left out.
-    """
+
+def _cell_fields(board: Board, limits: Limits) -> dict[str, Any]:
+    """A symbol cannot be a mark and something else too, so a mark on an edited cell is left out."""
 
     def check_size(nbytes: int) -> None:
         limits.check("max_reply_bytes", nbytes, "bytes in the reply", so_far=True)

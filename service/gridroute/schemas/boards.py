@@ -10,8 +10,9 @@ from gridroute.formats.options import CELL_VALUES, FORMATS, OPTIONS, Option
 from gridroute.formats.reading import Reading
 from gridroute.model.board import Board
 from gridroute.model.edits import Legend
+from gridroute.schemas.areas import HeightsField
 from gridroute.schemas.cells import LegendField
-from gridroute.schemas.fields import Choice, Described, Origin, Points, Positive, Text, Whole, ref
+from gridroute.schemas.fields import Choice, Described, Flag, Origin, Points, Positive, Text, Whole, ref
 from gridroute.schemas.options import FlagText, OptionsSchema, WholeText
 from gridroute.schemas.replies import ProblemSchema, ReadWarningSchema, list_of, nested
 
@@ -83,7 +84,9 @@ class PageOptionsSchema(OptionsSchema):
 
 
 class ReadOptionsSchema(OptionsSchema):
-    include = Choice("board: add `board`, `cell_values` and `legend`.", ("board",), "BoardExtra")
+    include = Choice(
+        "board: add `board`, `cell_values`, `legend` and any `heights`.", ("board",), "BoardExtra"
+    )
 
 
 class BoardSummarySchema(Schema):
@@ -110,9 +113,11 @@ class StoredBoardSchema(BoardSummarySchema):
     terrain_counts = Described("How many cells each terrain has.", ref("TerrainCounts"), required=True)
     crs = Text("A raster's coordinate reference system, such as EPSG:32633 or as WKT, if it has one.")
     max_breaks = Whole("The K of a judge's first line, if any. The wall-break presets apply it.")
+    has_heights = Flag("Present, and true, if the board has heights.")
     board = Described("If included: the cells, to be read by `cell_values` and `legend`.", ref("Cells"))
     cell_values = Choice("If included: what the numbers in `board` mean.", CELL_VALUES)
     legend = LegendField("If included: what the symbols in `board` mean.")
+    heights = Described("If included, and the board has them: null for a cell with none.", HeightsField.ROWS)
 
 
 class UploadedBoardSchema(StoredBoardSchema):
@@ -139,6 +144,7 @@ def details_of(board: Board) -> dict[str, Any]:
     """What is said of one board, beyond the facts that a page of boards gives."""
     marks = {"start_marks": board.start_marks, "goal_marks": board.goal_marks}
     optional = {name: value for name in ("crs", "max_breaks") if (value := getattr(board, name)) is not None}
+    optional |= {"has_heights": True} if board.heights else {}
     return marks | {"terrain_counts": board.terrain_counts} | optional
 
 

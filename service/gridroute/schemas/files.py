@@ -9,7 +9,7 @@ from gridroute.model.limits import Limits
 from gridroute.schemas.base import load
 from gridroute.schemas.cells import EditField, TerrainField
 from gridroute.schemas.fields import ListOf, Text
-from gridroute.schemas.problems import Fields, check_list_lengths, edited_board
+from gridroute.schemas.problems import Fields, check_list_lengths, edited_board, heights_of
 from gridroute.schemas.requests import BoardBodySchema
 
 
@@ -40,6 +40,7 @@ def read_new_board(
     def load_body(body: object) -> Fields:
         check_list_lengths(body, limits)
         given = load(NewBoardSchema, body)
+        given["heights"] = heights_of(given, find_board)
         if "base" not in given:
             for name in given.keys() & {"terrain", "edits"}:
                 detail = f"{name} needs base: store the board first, and give its board_id there."

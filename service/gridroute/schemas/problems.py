@@ -83,23 +83,17 @@ def check_list_lengths(body: object, limits: Limits) -> None:
             limits.check("max_path_points", points, "points in the paths to avoid", "/avoid")
 
 
-def _with_heights(board: Board, heights: Any, find_board: Callable[[str], Board] | None) -> Board:
-    if isinstance(heights, str):
-        if find_board is None:
-            raise GridrouteError.at("/heights", "unsupported", "Stored boards exist only in the service.")
-        heights = find_board(heights)
-    if isinstance(heights, Board) and heights.heights is None:
-        detail = 'That board has no heights. Read it with the cell_values "heights".'
-        raise GridrouteError.at("/heights", "invalid-request", detail)
-    return board.with_heights(heights)
+def heights_of(given: Fields, find_board: Callable[[str], Board] | None) -> Any:
+    """For `Board.with_heights`."""
+    heights = given.get("heights")
+    return find_board(heights) if find_board and isinstance(heights, str) else heights
 
 
 def board_of(
     given: Fields, limits: Limits, find_board: Callable[[str], Board] | None, warnings: list[ReadWarning]
 ) -> Board:
     """Adds to `warnings` what the reader of an inline board has to say."""
-    board = _cells_of(given, limits, find_board, warnings)
-    return _with_heights(board, given["heights"], find_board) if "heights" in given else board
+    return _cells_of(given, limits, find_board, warnings).with_heights(heights_of(given, find_board))
 
 
 def _cells_of(

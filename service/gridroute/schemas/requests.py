@@ -84,16 +84,16 @@ class BoardBodySchema(RequestSchema):
     legend = LegendField("What each symbol means. It is looked at before cell_values and the default legend.")
     resolution = Positive(OPTIONS["resolution"].about)
     origin = Origin(OPTIONS["origin"].about)
+    heights = HeightsField(
+        "For slope: rows of numbers in the board's shape, or the id of a stored board that has heights. They "
+        "are in the unit of resolution. A cell that cannot be entered may have null."
+    )
 
 
 class Setting(BoardBodySchema):
     """What belongs to a whole request, even one that holds many queries."""
 
     board_id = Text("A stored board, in place of board and the fields that say how to read it.")
-    heights = HeightsField(
-        "For slope: rows of numbers in the board's shape, or the id of a stored board that has heights. They "
-        "are in the unit of resolution. A cell that cannot be entered may have null."
-    )
     timeout_ms = Whole("One deadline for the whole request. Default 10,000; for a job, its limit.", least=1)
 
 

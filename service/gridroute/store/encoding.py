@@ -10,9 +10,10 @@ goes on with: a second header; the names of terrain, sorted, in UTF-8 and separa
 if any (a byte a cell, with bit 0 for N and on clockwise); the terrain, if any (a byte a cell, 0 for none and
 else 1 + the name's position).
 
-Format 3 is only for a board that has one of _FIELDS or _PLANES. It is format 2, and then: a uint32, the
+Format 3 is only for a board that has one of _FIELDS, or heights. It is format 2, and then: a uint32, the
 length of a JSON object with sorted keys; that object, which holds the fields that the board has and, under
-"planes", the names of the planes that it has; those planes, in that order (float64 a cell).
+"planes", the names of the planes that it has; those planes, in that order (float64 a cell). The one plane
+is "heights", with NaN for a cell that has none.
 """
 
 import hashlib
@@ -45,7 +46,6 @@ _WEIGHT_TYPES = {1: "u1", 8: "<f8"}
 _LENGTH = struct.Struct("<I")
 # What a board may have besides. Each is a keyword of Board, and an attribute that may be None.
 _FIELDS = ("crs", "max_breaks")  # values that JSON can hold
-_PLANES: tuple[str, ...] = ()  # float64 arrays in the board's shape
 
 
 class EncodedBoard(NamedTuple):
@@ -122,7 +122,7 @@ def _second_parts(board: Board) -> Iterator[bytes | Array]:
 def _third_parts(board: Board) -> list[bytes | Array]:
     """Empty for a board that needs none."""
     header = {name: value for name in _FIELDS if (value := getattr(board, name)) is not None}
-    planes = {name: plane for name in _PLANES if (plane := getattr(board, name)) is not None}
+    planes = {"heights": board.heights.plane} if board.heights else {}
     if planes:
         header["planes"] = list(planes)
     text = orjson.dumps(header, option=orjson.OPT_SORT_KEYS)

@@ -89,8 +89,8 @@ def create_board(options: dict[str, Any]) -> Response:
     Send JSON, one file as the whole body, or multipart parts named `file`: a ROS map and its image, or a
     Tiled map and its tilesets. The kind of file is told from its content, not from `Content-Type`.
 
-    JSON with `base` and `edits` stores an edited copy of a stored board. The copy keeps the marks, terrain
-    and placement of its base, and outlives it.
+    JSON with `base` and `edits` stores an edited copy of a stored board. The copy keeps the marks, terrain,
+    heights and placement of its base, and outlives it.
     """
     asked = options.pop("timeout_ms", None)
     with work_slot(asked or schemas.UPLOAD_TIMEOUT_MS) as work:
@@ -132,7 +132,7 @@ def list_boards(options: dict[str, Any]) -> Response:
 def read_board(options: dict[str, Any], board_id: str) -> Response:
     """Read a stored board
 
-    The three fields that `include=board` adds can go into any request that takes a board.
+    The fields that `include=board` adds can go into any request that takes a board.
     """
     with work_slot() as work:
         board = callers_boards().get(board_id)
