@@ -12,6 +12,7 @@ __version__ = "2.0.0"
 __all__ = [
     "Agent",
     "Board",
+    "Closure",
     "Comparison",
     "CostField",
     "CostMatrix",
@@ -20,6 +21,7 @@ __all__ = [
     "GridrouteError",
     "GridrouteWarning",
     "Link",
+    "Lock",
     "Query",
     "Result",
     "Rules",
@@ -31,7 +33,7 @@ __all__ = [
 if TYPE_CHECKING:
     from gridroute.api.answers import Comparison, CostField, CostMatrix, FleetPlan, Result, Verdict
     from gridroute.api.board import Board, solve
-    from gridroute.api.keywords import Agent, Edit, Link, Query, Rules
+    from gridroute.api.keywords import Agent, Closure, Edit, Link, Lock, Query, Rules
     from gridroute.formats.reading import GridrouteWarning
     from gridroute.model.errors import GridrouteError
     from gridroute.web.app import App
@@ -39,7 +41,7 @@ else:  # hidden from type checkers, to whom a module's __getattr__ makes any mis
     _HOMES = {
         "api.answers": ("Comparison", "CostField", "CostMatrix", "FleetPlan", "Result", "Verdict"),
         "api.board": ("Board", "solve"),
-        "api.keywords": ("Agent", "Edit", "Link", "Query", "Rules"),
+        "api.keywords": ("Agent", "Closure", "Edit", "Link", "Lock", "Query", "Rules"),
         "formats.reading": ("GridrouteWarning",),
         "model.errors": ("GridrouteError",),
     }

@@ -9,7 +9,7 @@ import numpy as np
 
 from gridroute.cli import flags
 from gridroute.cli.command import reading_inputs
-from gridroute.cli.loading import LocalBoard, load_board, load_scenario
+from gridroute.cli.loading import LocalBoard, load_board, load_heights, load_scenario
 from gridroute.cli.points import load_points
 from gridroute.cli.progress import showing_progress
 from gridroute.cli.terminal import draw_in_text, summary_of
@@ -23,16 +23,17 @@ WIDTH_WITHOUT_A_TERMINAL = 120
 
 def _request(request: list[click.Option], values: dict[str, Any]) -> tuple[LocalBoard, dict[str, Any]]:
     """The board, and the keywords for its method."""
+    rules, fields = flags.given_among(flags.RULES, values), flags.given_among(request, values)
     with reading_inputs(values):
         board = load_board(values["file"], flags.given_among(flags.READING, values))
-    rules = flags.given_among(flags.RULES, values)
+        if "heights" in fields:
+            fields["heights"] = load_heights(fields["heights"])
     if board.max_breaks is not None and values["preset"] is None and "max_breaks" not in rules:
         raise click.UsageError(
             "The first line is a judge's N M K, which two problems share. "
             "Choose one with --preset wall-break or --preset wall-break-day-night."
         )
-    fields = flags.given_among(request, values)
-    if len(fields.get("goals", ())) == 1:  # only a lone goal may have a yaw
+    if isinstance(fields.get("goals"), list) and len(fields["goals"]) == 1:  # only a lone goal may have a yaw
         (fields["goal"],) = fields.pop("goals")
     return board, {"rules": rules, **fields}
 
@@ -75,7 +76,7 @@ def answer_solve(request: list[click.Option], values: dict[str, Any]) -> None:
         assert result._problem is not None
         width = shutil.get_terminal_size((WIDTH_WITHOUT_A_TERMINAL, 0)).columns
         click.echo(draw_in_text(result._problem, result, width))
-        click.echo(summary_of(result))
+        click.echo(summary_of(result, shows_start=bool(values["starts"])))
 
 
 def answer_field(request: list[click.Option], values: dict[str, Any]) -> None:

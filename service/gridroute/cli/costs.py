@@ -6,7 +6,7 @@ import click
 
 from gridroute.cli.command import PICTURE_SUFFIXES, check_output, search_command
 from gridroute.cli.flags import FILE, flag, flags_of, switch
-from gridroute.cli.values import POINT
+from gridroute.cli.values import AREA
 from gridroute.schemas.requests import FieldRequestSchema, MatrixRequestSchema
 
 TABLE_SUFFIXES = (".csv", ".npy")
@@ -26,7 +26,7 @@ _TO_FILE = flag("--output -o", FILE, "Write this .csv or .npy file, and print no
 FIELD = [
     flag(
         "--goal goals",
-        POINT,
+        AREA,
         "In place of --start: the cost from each cell to here. Repeatable.",
         multiple=True,
     ),

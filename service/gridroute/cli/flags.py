@@ -1,7 +1,7 @@
 """The flags of the commands that search. Each is made from the rule, field or file option that it sets."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,16 +10,22 @@ from marshmallow import Schema
 
 from gridroute.cli.values import (
     AGENT,
+    AREA,
+    AREAS,
     CLEARANCE,
+    CLOSURE,
     CYCLE,
     EDIT,
     JSON,
+    JUMPS,
     KINDS,
     LEGEND,
     LINK,
+    LOCK,
     NUMBER,
     ORIGIN,
     POINT,
+    SLOPE,
     TERRAIN,
 )
 from gridroute.formats.options import OPTIONS, Option
@@ -70,8 +76,14 @@ _BY_HAND = [
     ),
     flag(
         "--goal goals",
-        POINT,
+        AREA,
         "Default: the G or E marks, else the bottom right. Repeat it, and the cheapest to reach wins.",
+        multiple=True,
+    ),
+    flag(
+        "--starts",
+        AREA,
+        f"In place of --start: whichever of these cells is the cheapest. An AREA is {AREAS}. Repeatable.",
         multiple=True,
     ),
     flag("--via", POINT, "A point to pass. Repeatable.", multiple=True),
@@ -89,6 +101,33 @@ _BY_HAND = [
     flag(
         "--link links", LINK, "A lift or a teleporter; with :: it goes both ways. Repeatable.", multiple=True
     ),
+    flag(
+        "--closure closures",
+        CLOSURE,
+        "Closed from tick FROM (default 0) until just before UNTIL (default never), and again after each "
+        "EVERY ticks. The route may wait. Repeatable.",
+        multiple=True,
+    ),
+    flag(
+        "--lock locks",
+        LOCK,
+        "Two areas: the door opens to a route that has stood on the key. A route ends only with every "
+        "required key. Repeatable.",
+        multiple=True,
+    ),
+    flag("--heights", FILE, "For --slope: a table or a raster of heights, in the board's shape."),
+    flag(
+        "--slope",
+        SLOPE,
+        "What multiplies a step at each grade, and no step is steeper. Or tobler, for hiking.",
+    ),
+    flag(
+        "--jump jumps",
+        JUMPS,
+        "A leap from any cell, by rows down and columns right. all:1,2 gives a knight's eight. Repeatable.",
+        multiple=True,
+    ),
+    switch("--walk/--no-walk", "With --no-walk there are no moves, only jumps and links."),
     flag("--algorithm", str, "A solver's name. Default auto: the fastest exact one.", metavar="NAME"),
     flag("--max-cost", NUMBER, "Cells that cost more than this are out of reach."),
     flag("--timeout-ms", int, "Give up after this long. Default: an hour."),
@@ -119,7 +158,7 @@ def flags_of(schema: type[Schema], *but: str) -> list[click.Option]:
     chosen = [
         (name, field) for name, field in declared_fields(schema).items() if name not in {*_NO_FLAG, *but}
     ]
-    return sorted((flag_of(*each) for each in chosen), key=lambda made: made.type is not POINT)
+    return sorted((flag_of(*each) for each in chosen), key=lambda made: made.type not in (POINT, AREA))
 
 
 RULES = flags_of(RulesSchema)
@@ -131,18 +170,36 @@ def all_in(sections: Sections) -> Iterator[click.Option]:
 
 
 def given_among(flags: list[click.Option], values: dict[str, Any]) -> dict[str, Any]:
-    """The values of those of `flags` that were given. The entries of a repeated SYMBOL=KIND are joined."""
+    """The values of those of `flags` that were given, each as its field takes it."""
     given = {}
     for each in flags:
         if each.name is not None and (value := values[each.name]) not in (None, ()):
-            given[each.name] = _joined(each, value) if each.type in (LEGEND, TERRAIN) else value
+            given[each.name] = _JOINS[each.type](each, value) if each.type in _JOINS else value
     return given
 
 
-def _joined(option: click.Option, parts: tuple[dict[str, object], ...]) -> dict[str, object]:
+def _joined_tables(option: click.Option, parts: tuple[dict[str, object], ...]) -> dict[str, object]:
     table: dict[str, object] = {}
     for part in parts:
         for key, kind in part.items():
             if table.setdefault(key, kind) != kind:
                 raise click.UsageError(f"{option.opts[0]} gives {key!r} two meanings. Keep one.")
     return table
+
+
+def _joined_lists(option: click.Option, parts: tuple[Any, ...]) -> object:
+    """An area that is no list stays as it is."""
+    if all(isinstance(part, list) for part in parts):
+        return [item for part in parts for item in part]
+    if len(parts) > 1:
+        raise click.UsageError(f"{option.opts[0]} takes points, or else one rectangle or terrain alone.")
+    return parts[0]
+
+
+# For the flags whose repeats make up one value
+_JOINS: dict[object, Callable[[click.Option, Any], object]] = {
+    LEGEND: _joined_tables,
+    TERRAIN: _joined_tables,
+    AREA: _joined_lists,
+    JUMPS: _joined_lists,
+}

@@ -14,7 +14,7 @@ Examples:
   gridroute fleet examples/maze.txt --agent 0,0:6,14 --agent 6,14:0,0
   gridroute fleet examples/depot.scen --agents 8 --picture plan.svg
 """
-FLEET = flags_of(FleetRequestSchema)
+FLEET = flags_of(FleetRequestSchema, "heights")
 FLEET_RULE_FLAGS = [each for each in RULES if each.name in FLEET_RULES]
 SCENARIO = [
     flag("--scenario", FILE, "A Moving AI scenario for the board, in place of --agent."),

@@ -48,6 +48,14 @@ def load_board(path: Path, options: dict[str, Any]) -> LocalBoard:
     return board
 
 
+def load_heights(path: Path) -> LocalBoard:
+    """The flags for reading are the board's, so none applies here, and no advice about one is reworded."""
+    try:
+        return load_board(path, {"cell_values": "heights"})
+    except GridrouteError as error:
+        raise click.UsageError(f"--heights {path}: {error}") from None
+
+
 def text_of(path: Path) -> str:
     try:
         with path.open("rb") as file:

@@ -15,6 +15,8 @@ Examples:
   gridroute solve examples/track.json --preset race-track --json
   gridroute solve --preset wall-break --cost-only < examples/judge.txt
   gridroute solve examples/hills.csv --cell-values weights --diagonals always
+  gridroute solve examples/maze.txt --closure 0,2=0..5/10 --lock 6,0=required
+  gridroute solve examples/maze.txt --jump all:0,2=3 --max-jumps 1
   gridroute solve examples/office.yaml --start 2,2 --goal 2,21 --picture route.png
 """
 ROUTE = flags_of(SolveRequestSchema, "path_format", "include")

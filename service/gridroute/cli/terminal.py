@@ -6,15 +6,21 @@ from collections.abc import Sequence
 import click
 import numpy as np
 
-from gridroute.model.cells import EAST, KIND_SYMBOLS, NORTH, OPEN, SOLID, SOUTH, WEST, Array
+from gridroute.model.areas import are_among
+from gridroute.model.cells import EAST, JUMP, KIND_SYMBOLS, NORTH, OPEN, SOLID, SOUTH, WEST, Array
 from gridroute.model.edits import usable_exits
 from gridroute.model.grid import Grid
 from gridroute.model.questions import Problem
 from gridroute.model.result import Result
+from gridroute.render.areas import NO_CELLS, areas_of, marked_goals, marked_start
 
 MAX_LINES = 100
-_COLOURS = {"*": "cyan", "L": "magenta", "X": "red", "V": "yellow", "S": "green", "G": "green"}
-_STYLED = {ord(symbol): click.style(symbol, fg=colour, bold=True) for symbol, colour in _COLOURS.items()}
+_COLOURS = {"cyan": "*", "magenta": "LJ", "red": "X", "yellow": "VK", "green": "SG", "blue": "DT"}
+_STYLED = {
+    ord(symbol): click.style(symbol, fg=colour, bold=True)
+    for colour, symbols in _COLOURS.items()
+    for symbol in symbols
+}
 _ARROWS = {NORTH: "^", EAST: ">", SOUTH: "v", WEST: "<"}
 _REASONS = {"goal-blocked": "the goal cannot be entered", "no-route": "no route leads to the goal"}
 
@@ -25,21 +31,39 @@ def draw_in_text(problem: Problem, result: Result, width: int) -> str:
     scale = math.ceil(max(board.cols / width, board.rows / MAX_LINES))
     with board.prepared(problem.edits) as grid:
         symbols = _cells(grid, problem) if scale == 1 else _blocks(grid.inside(grid.kinds), scale)
-    path, others = result.path_array, problem.avoid
-    taken = np.flatnonzero(problem.rules.is_leap(*np.diff(path, axis=0).T))
+        path, others, areas = result.path_array, problem.avoid, areas_of(problem, grid)
+        taken = np.flatnonzero(problem.rules.is_leap(*np.diff(path, axis=0).T))
+        is_jump = problem.shortcuts(grid).between(grid.indexes(path), grid)[0][taken] == JUMP
+    leaps = np.stack([path[taken], path[taken + 1]], axis=1)
+    on_route = board.grid.indexes(path)
+
+    def points(cells: Array, *, passed: bool = False) -> Array:
+        return board.grid.points(on_route[are_among(on_route, cells)] if passed else cells)
+
+    # From the bottom up. An area lies under the route, and shows in capitals where the route meets it.
+    keys, doors = (np.unique(np.concatenate([NO_CELLS, *each])) for each in (areas.keys, areas.doors))
     layers: dict[str, Array | Sequence[Sequence[int]]] = {
+        "s": points(areas.starts),
+        "g": points(areas.goals),
+        "t": points(areas.gates),
+        "d": points(doors),
+        "k": points(keys),
         "-": others.points if others else [],
         "o": problem.links.ends,
         "*": path,
         "A": others.points[others.parked] if others else [],
-        "L": path[np.append(taken, taken + 1)],
+        "J": leaps[is_jump],
+        "L": leaps[~is_jump],
+        "T": points(areas.gates, passed=True),
+        "D": points(doors, passed=True),
+        "K": points(keys, passed=True),
         "X": result.broken_walls,
         "V": problem.via,
-        "G": problem.goals,
-        "S": [problem.start],
+        "G": marked_goals(problem, result),
+        "S": marked_start(problem, result),
     }
-    for symbol, points in layers.items():
-        rows, cols = np.array(points, np.int64).reshape(-1, 2).T // scale
+    for symbol, where in layers.items():
+        rows, cols = np.asarray(where, np.int64).reshape(-1, 2).T // scale
         symbols[rows, cols] = ord(symbol)
     lines = [row.tobytes().decode().translate(_STYLED) for row in symbols]
     if scale > 1:
@@ -80,7 +104,7 @@ def _blocks(kinds: Array, scale: int) -> Array:
     return KIND_SYMBOLS[is_closed * (1 + (2 * solid > closed))]
 
 
-def summary_of(result: Result) -> str:
+def summary_of(result: Result, *, shows_start: bool = False) -> str:
     reason = _REASONS.get(result.reason or "")
     if result.cost is None:
         return f"unreachable: {reason}"
@@ -90,6 +114,7 @@ def summary_of(result: Result) -> str:
         "break": result.breaks,
         "wait": result.waits,
         "link": result.links_used,
+        "jump": result.jumps_used,
     }
     facts = [f"cost {_short(result.cost)}"] + [
         f"{count} {name}{'' if count == 1 else 's'}"
@@ -97,6 +122,10 @@ def summary_of(result: Result) -> str:
         if count or name in ("move", "turn")
     ]
     line = f"{result.status}: {', '.join(facts)}"
+    if shows_start:
+        line += f"; starts at {result.path_array[0].tolist()}"
+    if result.keys:
+        line += f"; picks up key{'s' * (len(result.keys) > 1)} {', '.join(map(str, result.keys))}"
     if reason:
         line += f"; ends at {result.end}, since {reason}"
     if result.claimed_cost is not None:

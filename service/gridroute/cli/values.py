@@ -1,7 +1,8 @@
-"""How points, cycles, cells and links are written in a flag. Their values are checked with the request."""
+"""How points, areas, links and the like are written in a flag. Their values are checked with the request."""
 
 import re
 from collections.abc import Callable
+from itertools import product
 from typing import Any
 
 import click
@@ -10,7 +11,11 @@ import orjson
 from gridroute.model.cells import KIND_NAMES
 
 KINDS = "open, wall, solid, weight:W or exits:N+E"
-_AFTER_POINTS = re.compile(r"(?<![xy])(?<!yaw)=")  # not the sign in x=1.5,y=-2
+AREAS = "R,C, or R,C+R,C for several, or R,C:R,C for a rectangle, or a terrain's name"
+_AFTER_POINTS = re.compile(r"(?<!\b[xy])(?<!\byaw)=")  # not the sign in x=1.5,y=-2
+_BETWEEN_POINTS = re.compile(r"(?<![e=,])\+")  # not the sign of a number
+_TERRAIN_NAME = re.compile(r"terrain:(.+)|([^\W\d][^=,:+]*)")
+_TICKS = re.compile(r"(?P<from>[0-9]+)?\.\.(?P<until>[0-9]+)?(?:/(?P<every>[0-9]+))?")
 
 
 class Written(click.ParamType[Any]):
@@ -92,6 +97,44 @@ def _link(text: str) -> dict[str, object]:
     return {"from": first, "to": last, "both_ways": "::" in ends} | ({"cost": _number(*cost)} if cost else {})
 
 
+def _area(text: str) -> object:
+    if named := _TERRAIN_NAME.fullmatch(text):
+        return named[1] or named[2]
+    if ":" in text:
+        corner, opposite = map(_point, text.split(":"))
+        return {"rect": [corner, opposite]}
+    return [_point(each) for each in _BETWEEN_POINTS.split(text)]
+
+
+def _closure(text: str) -> dict[str, object]:
+    where, *when = _AFTER_POINTS.split(text, maxsplit=1)
+    if not (ticks := _TICKS.fullmatch(when[0] if when else "..")):
+        raise ValueError(text)
+    return {"cells": _area(where)} | {name: int(tick) for name, tick in ticks.groupdict().items() if tick}
+
+
+def _lock(text: str) -> dict[str, object]:
+    areas = _AFTER_POINTS.split(text.removesuffix("=required"), maxsplit=1)
+    return dict(zip(("key", "door"), map(_area, areas), strict=False), required=text.endswith("=required"))
+
+
+def _jumps(text: str) -> list[dict[str, object]]:
+    """One, or with "all:" also its turns and mirror images."""
+    offset, *cost = text.removeprefix("all:").split("=", 1)
+    rows, cols = map(int, offset.split(","))
+    offsets = [(rows, cols)]
+    if text.startswith("all:"):
+        offsets = sorted({*product((rows, -rows), (cols, -cols)), *product((cols, -cols), (rows, -rows))})
+    return [{"by": by, "cost": _number(*cost) if cost else None} for by in offsets]
+
+
+def _slope(text: str) -> object:
+    if text == "tobler":
+        return text
+    pairs = (pair.split("=") for pair in text.split(","))
+    return [[float(grade), float(factor)] for grade, factor in pairs]
+
+
 def _agent(text: str) -> dict[str, object]:
     start, goal, *heading = text.split(":", 2)
     return {"start": _point(start), "goal": _point(goal)} | ({"start_heading": heading[0]} if heading else {})
@@ -106,5 +149,14 @@ CYCLE = Written("DAY,NIGHT[,OFFSET]", _cycle, "a cycle: ticks of day and of nigh
 LEGEND = Written("SYMBOL=KIND", _table, f"a JSON object, or SYMBOL=KIND with a KIND of {KINDS}")
 TERRAIN = Written("NAME=KIND", _table, f"a JSON object, or NAME=KIND with a KIND of {KINDS}")
 LINK = Written("R,C:R,C[=COST]", _link, "a link, such as 0,0:5,5=2, or 0,0::5,5 for both ways")
+AREA = Written("AREA", _area, f"an area: {AREAS}")
+CLOSURE = Written(
+    "AREA[=FROM..UNTIL[/EVERY]]",
+    _closure,
+    "a closure: an area and its ticks, such as 2,5=3..8 or gate=0..15/20",
+)
+LOCK = Written("KEY[=DOOR][=required]", _lock, "a lock: a key's area and its door's, such as 0,2=2,2:3,2")
+JUMPS = Written("[all:]ROWS,COLS[=COST]", _jumps, "a jump, such as -1,2=3, or all:1,2 for every way")
+SLOPE = Written("GRADE=FACTOR,...", _slope, "tobler, or grades and their factors, such as -0.5=2,0=1,0.5=4")
 AGENT = Written("R,C:R,C[:HEADING]", _agent, "an agent: a start and a goal, such as 0,0:5,5")
 EDIT = Written("R,C[:R,C]=KIND", _edit, f"R,C=KIND or R,C:R,C=KIND with a KIND of {KINDS}")

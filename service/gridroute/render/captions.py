@@ -30,5 +30,11 @@ def lines_of(result: Result) -> list[str]:
     if result.cost is None:
         return [search]
     counts = [counted(result.moves, "move"), counted(result.turns, "turn")]
-    rarer = ((result.breaks, "broken wall"), (result.waits, "wait"), (result.links_used, "link"))
+    rarer = (
+        (result.breaks, "broken wall"),
+        (result.waits, "wait"),
+        (result.links_used, "link"),
+        (result.jumps_used, "jump"),
+        (len(result.keys or ()), "key"),
+    )
     return [", ".join(counts + [counted(count, noun) for count, noun in rarer if count]), search]

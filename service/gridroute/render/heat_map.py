@@ -5,16 +5,19 @@ from itertools import pairwise
 
 import numpy as np
 
+from gridroute.model.areas import Region
 from gridroute.model.budget import checkpoint
 from gridroute.model.cells import KIND_NAMES, OPEN, Array
 from gridroute.model.questions import FieldQuestion
 from gridroute.render import legend, marks
+from gridroute.render.areas import NO_CELLS, areas_of, draw_areas
 from gridroute.render.captions import counted
 from gridroute.render.frame import Frame
 from gridroute.render.passages import passages_of
 from gridroute.render.scene import MARGIN, MAX_MARKS, board_layer, signs, top_of, under, with_legend
 from gridroute.render.shapes import INK, PAPER, Cells, Label, Line, Scene, Shape
 from gridroute.render.tones import PALETTE, mix
+from gridroute.render.wash import Wash
 
 # They darken all the way, so the order survives grey print and colour blindness. None is a wall's grey.
 _STOPS = ("#fdf0a8", "#f9b256", "#e8634f", "#a92a7a", "#4a1486")
@@ -28,7 +31,6 @@ FIRST_SHADE = len(KIND_NAMES)  # a cell that is out of reach keeps the tone of i
 HEAT_PALETTE = (*PALETTE[:FIRST_SHADE], *_SHADES)
 
 SCALE_WIDTH, SCALE_HEIGHT, SCALE_ROOM, TICKS = 400, 14, 44, 5
-LEAST_NUMBERED_CELL = 28
 CELLS_PER_CHECK = 1 << 16
 
 
@@ -37,34 +39,45 @@ def heat_map_of(question: FieldQuestion, costs: Array) -> Scene:
     reached = int(np.count_nonzero(is_reached))
     least = float(costs.min(where=is_reached, initial=math.inf))
     greatest = float(costs.max(where=is_reached, initial=0))
-    mark, seeds = marks.GOAL if question.goals else marks.START, np.array(question.goals or question.ends[0])
+    # Areas are drawn as such. These are the ends that get a mark each.
+    ends = {
+        mark: np.array(points)
+        for mark, points in zip((marks.START, marks.GOAL), question.ends, strict=True)
+        if not isinstance(points, Region) and 0 < len(points) <= MAX_MARKS
+    }
 
     title = "Cost to the goal" if question.goals else "Cost from the start"
     facts = f"{counted(reached, 'cell')} within reach"
     if reached:
         facts += f", at {_short(least)} to {_short(greatest)}"
     heading, frame = top_of(question.board, title, [facts])
+    wash = Wash(question.board, frame)
+    height_entries = wash.shade_heights(in_colour=False)
     with question.board.prepared(question.edits) as grid:
         tones = grid.inside(grid.kinds).copy()
         passages = passages_of(grid, frame, question.rules, question.links)
+        areas = areas_of(question, grid)
+        if marks.START in ends:
+            areas = areas._replace(starts=NO_CELLS)
+        area_layers, area_entries = draw_areas(areas, grid, frame, wash, is_under_costs=True)
     _shade(tones, costs, is_reached, least, greatest)
 
-    is_marked = len(seeds) <= MAX_MARKS
     layers: dict[str, list[Shape]] = {
         "caption": heading,
-        "board": board_layer(tones, HEAT_PALETTE, frame),
+        "board": board_layer(tones, HEAT_PALETTE, frame, wash),
         **passages.layers,
         "costs": _numbers(costs, tones, frame),
-        mark.name.lower(): signs(mark, seeds, frame) if is_marked else [],
+        **area_layers,
+        **{mark.layer: signs(mark, points, frame) for mark, points in ends.items()},
     }
     if reached:
         layers["scale"] = _scale(least, greatest, under(frame))
-    entries = legend.mark_entries([mark] * is_marked) + [
+    entries = legend.mark_entries(ends) + [
         legend.tone_entry("Out of reach" if kind == OPEN else name.capitalize(), kind)
         for kind, name in enumerate(KIND_NAMES)
         if (tones == kind).any()
     ]
-    entries += passages.entries
+    entries += [*passages.entries, *area_entries, *height_entries]
     return with_legend(title, [facts], frame, layers, entries, SCALE_ROOM if reached else 0)
 
 
@@ -85,7 +98,7 @@ def _short(cost: float) -> str:
 
 def _numbers(costs: Array, tones: Array, frame: Frame) -> list[Shape]:
     """Each cell's cost, where cells are large enough to hold it."""
-    if frame.cell < LEAST_NUMBERED_CELL:
+    if frame.cell < marks.LEAST_COSTED_CELL:
         return []
     points = np.argwhere(tones >= FIRST_SHADE)
     labels: list[Shape] = []

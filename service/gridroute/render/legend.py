@@ -20,8 +20,8 @@ class Entry(NamedTuple):
     sample: Callable[[Spot], list[Shape]]
 
 
-def _swatch(tone: int, centre: Spot) -> list[Shape]:
-    return [square(centre, _RADIUS, RULE), square(centre, _RADIUS - 1, PALETTE[tone])]
+def swatch(colour: str, centre: Spot) -> list[Shape]:
+    return [square(centre, _RADIUS, RULE), square(centre, _RADIUS - 1, colour)]
 
 
 def _stroke(colour: str, width: float, centre: Spot) -> list[Shape]:
@@ -38,7 +38,7 @@ def mark_entries(marks: Iterable[Mark]) -> list[Entry]:
 
 
 def tone_entry(name: str, tone: int) -> Entry:
-    return Entry(name, partial(_swatch, tone))
+    return Entry(name, partial(swatch, PALETTE[tone]))
 
 
 def _terrain_names(terrain: Terrain | None) -> dict[int, str]:

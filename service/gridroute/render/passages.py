@@ -14,6 +14,7 @@ from gridroute.model.rules import Rules
 from gridroute.model.shortcuts import Link
 from gridroute.render.frame import Frame
 from gridroute.render.legend import Entry
+from gridroute.render.marks import ROUTE_COLOUR
 from gridroute.render.shapes import INK, PAPER, Disc, Line, Shape, Spot
 
 LINK_COLOUR = "#0e8a94"
@@ -81,10 +82,13 @@ def _link_arcs(links: Sequence[Link], frame: Frame) -> list[Shape]:
     return shapes
 
 
+def _arc_entry(name: str, colour: str) -> Entry:
+    return Entry(name, lambda at: arc((at[0] - 6, at[1] + 4), (at[0] + 6, at[1] - 4), False, colour, 1))
+
+
 _EXITS_ENTRY = Entry("Exit", lambda centre: _exit_signs(1 << EAST, centre, 24))
-_LINK_ENTRY = Entry(
-    "Link", lambda at: arc((at[0] - 6, at[1] + 4), (at[0] + 6, at[1] - 4), False, LINK_COLOUR, 1)
-)
+_LINK_ENTRY = _arc_entry("Link", LINK_COLOUR)
+JUMP_ENTRY = _arc_entry("Jump", ROUTE_COLOUR)
 
 
 class Passages(NamedTuple):

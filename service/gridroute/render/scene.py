@@ -13,11 +13,13 @@ from gridroute.model.questions import Problem
 from gridroute.model.result import Result
 from gridroute.model.rules import Rules
 from gridroute.render import captions, legend, marks
+from gridroute.render.areas import areas_of, draw_areas, marked_goals, marked_start
 from gridroute.render.frame import Frame
 from gridroute.render.marks import Mark
-from gridroute.render.passages import ARC_PIECES, arc, passages_of
+from gridroute.render.passages import ARC_PIECES, JUMP_ENTRY, arc, passages_of
 from gridroute.render.shapes import FAINT_INK, INK, RULE, Cells, Label, Line, Scene, Shape
 from gridroute.render.tones import PALETTE, tones_of
+from gridroute.render.wash import Wash
 
 MARGIN = 24
 LINE_HEIGHT = 20
@@ -37,8 +39,11 @@ def top_of(board: Board, title: str, lines: list[str]) -> tuple[list[Shape], Fra
     return heading, Frame.fitting(board.rows, board.cols, MARGIN, top)
 
 
-def board_layer(tones: Array, palette: Sequence[str], frame: Frame) -> list[Shape]:
-    return [Cells(tones, palette, frame.left, frame.top, frame.width, frame.height), *_rulings(frame)]
+def board_layer(tones: Array, palette: Sequence[str], frame: Frame, wash: Wash | None = None) -> list[Shape]:
+    cells = Cells(
+        tones, palette, frame.left, frame.top, frame.width, frame.height, wash.image() if wash else None
+    )
+    return [cells, *_rulings(frame)]
 
 
 def under(frame: Frame) -> int:
@@ -67,6 +72,8 @@ def scene_of(problem: Problem, result: Result) -> Scene:
     board, problem = problem.board, problem.as_solved(result)
     heading, frame = top_of(board, title, lines)
 
+    wash = Wash(board, frame)
+    height_entries = wash.shade_heights()
     is_round = problem.rules.agent_radius or problem.rules.clearance
     with board.prepared(problem.edits) as grid, problem.prepared() if is_round else nullcontext(grid) as met:
         passages = passages_of(grid, frame, problem.rules, problem.links)
@@ -74,14 +81,18 @@ def scene_of(problem: Problem, result: Result) -> Scene:
             met, board.terrain, passages.unshown, result.explored_array, grid if is_round else None
         )
         weights = weight_labels(met, frame)
+        area_layers, area_entries = draw_areas(areas_of(problem, grid), grid, frame, wash)
     smooth = _smooth_line(problem, result, frame)
     marked = _marked_cells(problem, result)
     entries = [
         *legend.mark_entries(reversed(marked)),
         *([legend.ROUTE_ENTRY] if result.moves or result.links_used else []),
+        *([JUMP_ENTRY] if result.jumps_used else []),
+        *area_entries,
         *([legend.SMOOTH_ENTRY] if smooth else []),
         *passages.entries,
         *legend.cell_entries(tones, board.terrain),
+        *height_entries,
     ]
     palette = list(PALETTE)
 
@@ -92,7 +103,7 @@ def scene_of(problem: Problem, result: Result) -> Scene:
 
     layers = {
         "caption": heading,
-        "board": board_layer(tones, palette, frame),
+        "board": board_layer(tones, palette, frame, wash),
         "weights": weights,
         **passages.layers,
         "avoided": _other_trails(problem, frame),
@@ -104,10 +115,10 @@ def scene_of(problem: Problem, result: Result) -> Scene:
         # The more a route winds on a fine board, the thinner it must be to leave the board visible.
         thickness = max(frame.cell * 0.18, 3 if len(corners) < 1000 else 1)
         layers["route"] = _trail(corners, link_starts, frame, marks.ROUTE_COLOUR, thickness)
-    layers["smooth"] = smooth
+    layers |= {"smooth": smooth, **area_layers}
     for mark, points in marked.items():
         shapes = paint(points, mark.colour) if len(points) > MAX_MARKS else signs(mark, points, frame)
-        layers[mark.name.lower().replace(" ", "-")] = shapes
+        layers[mark.layer] = shapes
     return with_legend(title, lines, frame, layers, entries)
 
 
@@ -125,8 +136,8 @@ def _marked_cells(problem: Problem, result: Result) -> dict[Mark, Array]:
         marks.NEAREST: path[-1:] if result.status == "partial" else path[:0],
         # Waypoints are numbered as they are visited.
         marks.WAYPOINT: np.array(problem.via)[result.visit_order or slice(None)],
-        marks.GOAL: np.array(problem.goals),
-        marks.START: np.array([problem.start]),
+        marks.GOAL: marked_goals(problem, result),
+        marks.START: marked_start(problem, result),
     }
     return {mark: points for mark, points in cells.items() if len(points)}
 

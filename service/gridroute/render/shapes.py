@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PIL import Image
+from PIL import Image, ImageChops
 
 from gridroute.model.budget import checkpoint, reserve
 from gridroute.model.cells import Array
@@ -25,8 +25,17 @@ class Cells(NamedTuple):
     top: int
     width: int
     height: int
+    wash: Image.Image | None = None  # stretched likewise, and multiplied in
 
     def image(self) -> Image.Image:
+        image = self._toned()
+        if self.wash is None:
+            return image
+        return ImageChops.multiply(
+            image.convert("RGB"), self.wash.resize(image.size, Image.Resampling.NEAREST)
+        )
+
+    def _toned(self) -> Image.Image:
         """One pixel a cell, or the mean colour of several where there are more cells than pixels."""
         rows, cols = self.tones.shape
         # Odd steps, since even ones would miss every wall of a maze.

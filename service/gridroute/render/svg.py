@@ -52,7 +52,7 @@ def _add(parent: Element, tag: str, **attributes: str | float) -> Element:
 
 def _add_shape(group: Element, shape: Shape) -> None:
     match shape:
-        case Cells() if shape.tones.size <= MAX_VECTOR_CELLS:
+        case Cells() if shape.tones.size <= MAX_VECTOR_CELLS and shape.wash is None:
             _add_runs(group, shape)
         case Cells():
             _add_raster(group, shape)
