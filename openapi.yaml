@@ -2716,6 +2716,15 @@ components:
           description: 'If sparse: the cells that have a cost, cheapest first.'
           items:
             $ref: '#/components/schemas/ReachedCell'
+        nearest:
+          type: array
+          description: 'If dense and included: for each cell, the position in `starts` or `goals` of one that gives
+            it its cost, or null.'
+          items:
+            type: array
+            items:
+              type: [integer, 'null']
+              minimum: 0
         directions:
           type: array
           description: 'If dense and included: a string a row. 0 to 7 are N, NE and on round to NW, L a link or
@@ -2808,7 +2817,7 @@ components:
       required: [detail, pointer]
     FieldExtra:
       type: string
-      enum: [directions]
+      enum: [directions, nearest]
     FieldFormat:
       type: string
       enum: [dense, sparse, npy]
@@ -2920,7 +2929,8 @@ components:
           - $ref: '#/components/schemas/Point'
           - $ref: '#/components/schemas/Pose'
           - type: 'null'
-          description: 'In place of start: each cell''s figure is then what a solve from it would cost.'
+          description: 'In place of start: each cell''s figure is then what a solve from it would cost. With start
+            or starts, a corridor: what a solve would cost with that cell as its one waypoint.'
         goals:
           description: The same, toward whichever of these is the cheapest to reach.
           anyOf:
@@ -2949,7 +2959,8 @@ components:
           - type: 'null'
         include:
           type: [array, 'null']
-          description: 'directions: the step from each cell toward the goal, or back toward the start.'
+          description: 'directions: the step from each cell toward the goal, or back toward the start. nearest:
+            which of the list in starts, or else in goals, gives each cell its figure.'
           items:
             $ref: '#/components/schemas/FieldExtra'
       additionalProperties: false
@@ -3758,6 +3769,10 @@ components:
           - $ref: '#/components/schemas/Point'
           - type: 'null'
           description: 'With directions: the next cell toward the goal, or back toward the start. Null on those.'
+        nearest:
+          type: integer
+          minimum: 0
+          description: 'If included: the position in `starts` or `goals` of one that gives it this cost.'
       required: [cell, cost]
     ReadWarning:
       type: object

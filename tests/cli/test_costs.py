@@ -152,7 +152,6 @@ def test_the_examples_in_the_help_run(tmp_path, example):
         ("field --start 0,2", "--start: The start [0, 2] is a wall"),
         ("field --max-cost -1", "--max-cost: Must be"),
         ("field --include directions", "needs --json"),
-        ("field --start 0,0 --goal 0,1", "not both"),
         ("field --via 0,0", "--via"),
         ("matrix", "Give --source"),
         ("matrix --source 0,0 --target 9,9", "--target: [9, 9] is off the board"),

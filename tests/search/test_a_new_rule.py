@@ -140,11 +140,19 @@ def ask_everywhere(data_dir):
         assert matrix["costs"] == [[each] for each in column]
         field = [each for row in ask("field", base).json["costs"] for each in row]
         assert field == [cost_of(base | {"goal": cell}) for cell in cells]
+        sources = [[0, 0], [4, 0], [2, 4]]
+        shared = ask("field", base | {"starts": sources, "include": ["nearest"]}).json
+        for row, col in cells:
+            costs = [cost_of(base | {"start": source, "goal": [row, col]}) for source in sources]
+            least, nearest = min({*costs} - {None}, default=None), shared["nearest"][row][col]
+            assert shared["costs"][row][col] == least == (None if nearest is None else costs[nearest])
 
         assert is_unsupported("solve", base | {"via": [[4, 0], [0, 4]], "via_order": "best"})
         assert is_unsupported("solve", base | {"include": ["smooth"]})
         assert is_unsupported("solve", base | {"algorithm": "bucket-astar"})
         assert is_unsupported("field", base | {"goal": [4, 4]})
+        assert is_unsupported("field", base | {"start": [0, 0], "goal": [4, 4]})
+        assert is_unsupported("field", base | {"goals": sources, "include": ["nearest"]})
         assert is_unsupported("field", base | {"rules": {"max_rough": 1}, "include": ["directions"]})
         assert is_unsupported("fleet", base | {"agents": [{"start": [0, 0], "goal": [4, 4]}]})
     assert times_it_binds >= 3

@@ -150,9 +150,14 @@ class CostField(_Reply, Pictured):
 
     @cached_property
     def reached(self) -> list[dict[str, Any]]:
-        """Each "cell" within reach and its "cost", cheapest first; with directions, also the "next" cell."""
+        """Each "cell" within reach and its "cost", cheapest first; if included, "next" and "nearest"."""
         entries: list[dict[str, Any]] = orjson.loads(encode(reached_json(self._found, _NO_LIMITS)))
         return entries
+
+    @cached_property
+    def nearest(self) -> NDArray[np.int32] | None:
+        """If included: each cell's position in `starts` or `goals`, and -1 where it is out of reach."""
+        return None if self._found.cell_nearest is None else self._found.nearest()
 
     @cached_property
     def directions(self) -> list[str] | None:

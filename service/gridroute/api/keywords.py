@@ -192,7 +192,7 @@ class MatrixKeywords(_Conditions, _Setting):
 class FieldKeywords(_Ends, _Conditions, _Setting, total=False):
     max_cost: float | None
     format: Literal["dense", "sparse", "npy"] | None
-    include: Sequence[Literal["directions"]] | None
+    include: Sequence[Literal["directions", "nearest"]] | None
 
 
 class FleetKeywords(_Changes, _Setting, total=False):

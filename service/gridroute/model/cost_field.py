@@ -22,6 +22,7 @@ class CostField:
     cells: Array
     cell_costs: Array
     parents: Array | None  # if directions were asked for: the next cell toward the goal or the start, or -1
+    cell_nearest: Array | None  # if it was asked for: a position in the list of starts or goals
     has_diagonals: bool
     algorithm: str
     explored_states: int
@@ -32,8 +33,9 @@ class CostField:
         return len(self.cells)
 
     def _spread_out(self, values: Array, missing: float) -> Array:
-        reserve(len(self.grid.kinds) * values.itemsize)
-        whole = np.full(len(self.grid.kinds), missing, values.dtype)
+        dtype = np.result_type(values, missing)
+        reserve(len(self.grid.kinds) * dtype.itemsize)
+        whole = np.full(len(self.grid.kinds), missing, dtype)
         checkpoint()
         whole[self.cells] = values
         return self.grid.inside(whole)
@@ -41,6 +43,11 @@ class CostField:
     def costs(self, missing: float = np.inf) -> Array:
         """In the board's shape."""
         return self._spread_out(self.cell_costs, missing)
+
+    def nearest(self, missing: float = -1) -> Array:
+        """In the board's shape: int32, unless `missing` is a float."""
+        assert self.cell_nearest is not None
+        return self._spread_out(self.cell_nearest, missing)
 
     def directions(self) -> Array:
         """In the board's shape, as ASCII: 0 to 7 for a heading, L for a shortcut, a full stop for none."""
@@ -56,10 +63,11 @@ class CostField:
         reserve(80 * len(self.cells))
         return np.lexsort((self.cells, self.cell_costs))
 
-    def reached(self) -> tuple[Array, Array, Array | None]:
-        """Cheapest first: the points, their costs and, with directions, the next points. [-1, -1] is none."""
+    def reached(self) -> tuple[Array, Array, Array | None, Array | None]:
+        """Cheapest first: the points, their costs, the next points ([-1, -1] is none), and the nearest."""
         order = self._cheapest_first
         onward = None if self.parents is None else self.grid.points(self.parents[order])
         if onward is not None:
             onward[onward[:, 0] < 0] = -1
-        return self.grid.points(self.cells[order]), self.cell_costs[order], onward
+        nearest = None if self.cell_nearest is None else self.cell_nearest[order]
+        return self.grid.points(self.cells[order]), self.cell_costs[order], onward, nearest

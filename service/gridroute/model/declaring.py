@@ -24,6 +24,8 @@ class Trait(Flag):
     HISTORY_FREE = auto()
     # The way on from a waypoint depends only on the heading with which it was reached.
     LEGS_INDEPENDENT = auto()
+    # Halves of a route that were found from either end can be joined, knowing only the last run of each.
+    JOINABLE = auto()
     # A flood over the board's moves and shortcuts finds just the cells on which a route can end.
     FLOODABLE = auto()
     # A line at any angle, over cells that are open to the agent, keeps the rule too.

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gridroute.model import traffic
-from gridroute.model.areas import Area, are_among, check_on_board, check_terrain
+from gridroute.model.areas import Area, Region, are_among, check_on_board, check_terrain
 from gridroute.model.board import Board
 from gridroute.model.cells import FREE, OPEN, Array, Point
 from gridroute.model.closures import Closures, closed_cells
@@ -36,6 +36,7 @@ from gridroute.model.snapping import Move
 from gridroute.model.traffic import Traffic
 
 FIELD_FORMATS = ("dense", "sparse", "npy")
+FIELD_EXTRAS = ("directions", "nearest")
 PATH_FORMATS = ("cells", "corners", "none")
 EXTRAS = ("actions", "explored", "breakdown", "legs", "poses", "smooth")
 VIA_ORDERS = ("given", "best")
@@ -296,29 +297,40 @@ class MatrixQuestion(Question):
 
 @dataclass(frozen=True, kw_only=True)
 class FieldQuestion(Question):
-    """The cost from a start or starts to every cell, or else from every cell to any of the goals."""
+    """For every cell: the cost from a start, to a goal, or from one to the other by way of that cell."""
 
     start: Point | None
     starts: Area = rule((), check=None, traits=PLAIN)
     goals: Area = not_a_rule(())
     goal_heading: int = rule(FREE, check=None, traits=PLAIN)
     directions: bool = rule(False, check=None, traits=PLAIN)
+    nearest: bool = rule(False, check=None, traits=PLAIN)  # which of `candidates` each cell uses
+    lists_goals: bool = not_a_rule(False)  # `goals` was given, and not `goal`
     format: str = not_a_rule("dense")
     max_cost: float = not_a_rule(math.inf)
 
     def __post_init__(self) -> None:
         self._check_heading("goal_heading")
         super().__post_init__()
-        if (self.start is None) != bool(self.goals):
-            raise GridrouteError.at("/start", "invalid-request", "A field has a start or goals, not both.")
-        if self.start is not None and self.goal_heading != FREE:
+        if not self.goals and self.goal_heading != FREE:
             raise GridrouteError.at("/goal_heading", "invalid-request", "goal_heading needs a goal or goals.")
         check_on_board(self.board, self.ends[0], "/starts/{}" if self.starts else "/start")
         check_on_board(self.board, self.goals, "/goal" if len(self.goals) == 1 else "/goals/{}")
+        if self.is_corridor:
+            self.require(Trait.JOINABLE, "A corridor", "/goal")
         if self.goals:
             self.require(Trait.REVERSIBLE, "A field toward a goal", "/goal", ". One from a start does")
-        if self.directions and self.format == "npy":
-            detail = "An npy file holds the costs alone. For directions, use the format dense or sparse."
+        self._check_extras()
+
+    def _check_extras(self) -> None:
+        if (self.directions or self.nearest) and self.format == "npy":
+            detail = "An npy file holds the costs alone. Leave out `include`, or use another format."
+            raise GridrouteError.at("/include", "unsupported", detail)
+        if self.nearest and not self.candidates:
+            detail = "nearest is a position in a list, so it needs `starts` or `goals` as a list of points."
+            raise GridrouteError.at("/include", "invalid-request", detail)
+        if self.directions and self.is_corridor:
+            detail = "A corridor has no directions. Ask for those of a field toward the goal, with no start."
             raise GridrouteError.at("/include", "unsupported", detail)
         if self.directions:
             why = ": the best step from a cell then depends on how it was reached"
@@ -327,3 +339,13 @@ class FieldQuestion(Question):
     @property
     def ends(self) -> tuple[Area, Area]:
         return self.starts or ((self.start,) if self.start else ()), self.goals
+
+    @property
+    def is_corridor(self) -> bool:
+        return self.start is not None and bool(self.goals)
+
+    @property
+    def candidates(self) -> Area:
+        """The list in which `nearest` is a position, if there is one."""
+        lists = self.starts, self.goals if self.lists_goals else ()
+        return next((each for each in lists if each and not isinstance(each, Region)), ())

@@ -153,7 +153,7 @@ class Rules:
         1,
         "The fewest moves in any straight run. Default 1.",
         **_STEERING,
-        traits=Trait.REVERSIBLE,
+        traits=Trait.REVERSIBLE | Trait.JOINABLE,
         least=1,
         most=MAX_STRAIGHT,
     )
@@ -161,7 +161,7 @@ class Rules:
         None,
         "The most moves in any straight run. Default: no limit.",
         **_STEERING,
-        traits=Trait.REVERSIBLE,
+        traits=Trait.REVERSIBLE | Trait.JOINABLE,
         least=1,
         most=MAX_STRAIGHT,
     )
@@ -169,7 +169,7 @@ class Rules:
         180,
         "The sharpest turn, in degrees. 90 forbids turning back. Default 180.",
         **_STEERING,
-        traits=Trait.REVERSIBLE | Trait.LEGS_INDEPENDENT,
+        traits=Trait.REVERSIBLE | Trait.JOINABLE | Trait.LEGS_INDEPENDENT,
         most=180,
         step=45,
     )
@@ -177,7 +177,7 @@ class Rules:
         False,
         "No turning on the spot: the first move has start_heading, and the last goal_heading. Default false.",
         **_STEERING,
-        traits=Trait.REVERSIBLE | Trait.LEGS_INDEPENDENT,
+        traits=Trait.REVERSIBLE | Trait.JOINABLE | Trait.LEGS_INDEPENDENT,
     )
     distance: str = rule(
         "steps",
@@ -193,7 +193,7 @@ class Rules:
         "grade and its factor, joined by straight lines; a grade outside them is not allowed. Or tobler, "
         "the hiking function. It needs heights.",
         check=too_steep,
-        traits=Trait.REVERSIBLE | Trait.HISTORY_FREE | Trait.LEGS_INDEPENDENT,
+        traits=Trait.REVERSIBLE | Trait.JOINABLE | Trait.HISTORY_FREE | Trait.LEGS_INDEPENDENT,
     )
     jumps: tuple[Jump, ...] = rule(
         (),

@@ -18,7 +18,7 @@ def reached_json(found: CostField, budget: Budget) -> orjson.Fragment:
     """Written a block at a time, since the entries as dicts take many times the room of their text."""
     budget.check_reply(found.reachable * LEAST_BYTES_PER_ENTRY, so_far=True)
     with budget.applied():
-        points, costs, onward = found.reached()
+        points, costs, onward, nearest = found.reached()
     pieces, written = [], 0
     for first in range(0, len(costs), ENTRIES_PER_CHECK):
         budget.check()
@@ -28,6 +28,9 @@ def reached_json(found: CostField, budget: Budget) -> orjson.Fragment:
         if onward is not None:
             for entry, cell in zip(entries, onward[block].tolist(), strict=True):
                 entry["next"] = cell if cell[0] >= 0 else None
+        if nearest is not None:
+            for entry, position in zip(entries, nearest[block].tolist(), strict=True):
+                entry["nearest"] = position
         pieces.append(encode(entries)[1:-1].replace(b".0,", b",").replace(b".0}", b"}"))
         written += len(pieces[-1])
         budget.check_reply(written, so_far=True)
@@ -47,6 +50,9 @@ def field_reply(found: CostField, format: str, budget: Budget) -> Reply:
         else:
             with budget.stage():  # the array is dropped once its text is written
                 reply["costs"] = costs_json(found.costs(np.nan), budget)
+            if found.cell_nearest is not None:
+                with budget.stage():
+                    reply["nearest"] = costs_json(found.nearest(np.nan), budget)
             if found.parents is not None:
                 budget.reserve(len(found.grid.kinds))
                 reply["directions"] = direction_rows(found)

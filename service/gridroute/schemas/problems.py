@@ -187,7 +187,8 @@ def _snapped(question: Asked, given: Fields) -> Asked:
             (moved["start"],) = snapper.snapped([start], "/start")
         if (goals := getattr(question, "goals", None)) and not isinstance(goals, Region):
             pointer = "/goals/{}" if "goals" in given or len(goals) > 1 else "/goal"
-            moved["goals"] = tuple(dict.fromkeys(snapper.snapped(given.get("goals", goals), pointer)))
+            goals = snapper.snapped(given.get("goals", goals), pointer)
+            moved["goals"] = goals if isinstance(question, FieldQuestion) else tuple(dict.fromkeys(goals))
         for name in ("via", "sources", "targets"):
             if points := getattr(question, name, None):
                 moved[name] = snapper.snapped(points, f"/{name}/{{}}")
@@ -246,13 +247,16 @@ def matrix_question(given: Fields, board: Board, limits: Limits) -> MatrixQuesti
 
 def field_question(given: Fields, board: Board, limits: Limits) -> FieldQuestion:
     has_start, has_goals = "start" in given or "starts" in given, "goal" in given or "goals" in given
+    goals, include = _goals_of(given, board, limits) if has_goals else (), given.get("include", ())
     return _question(
         FieldQuestion,
         given,
         board,
         start=_start_of(given, board) if has_start or not has_goals else None,
-        goals=_goals_of(given, board, limits) if has_goals else (),
-        directions="directions" in given.get("include", ()),
+        goals=given.get("goals", goals),  # with any that are there twice, since nearest counts them
+        lists_goals="goals" in given,
+        directions="directions" in include,
+        nearest="nearest" in include,
     )
 
 

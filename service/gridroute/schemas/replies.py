@@ -215,11 +215,17 @@ class ReachedCellSchema(Schema):
         "With directions: the next cell toward the goal, or back toward the start. Null on those.",
         {"anyOf": [ref("Point"), {"type": "null"}]},
     )
+    nearest = Whole("If included: the position in `starts` or `goals` of one that gives it this cost.")
 
 
 class CostFieldSchema(_WithSnapped):
     costs = _cost_table("If dense: the board's shape. Null where there is no route within max_cost.", False)
     reached = list_of("If sparse: the cells that have a cost, cheapest first.", ReachedCellSchema)
+    nearest = ListOf(
+        "If dense and included: for each cell, the position in `starts` or `goals` of one that gives it its "
+        "cost, or null.",
+        ListOf("", Whole("", allow_none=True)),
+    )
     directions = ListOf(
         "If dense and included: a string a row. 0 to 7 are N, NE and on round to NW, L a link or a "
         "jump, and . none.",

@@ -6,7 +6,14 @@ from marshmallow import post_load
 
 from gridroute.formats.options import CELL_VALUES, CELL_VALUES_HELP, OPTIONS
 from gridroute.model.locks import MAX_LOCKS
-from gridroute.model.questions import EXTRAS, FIELD_FORMATS, MAX_ORDERED, PATH_FORMATS, VIA_ORDERS
+from gridroute.model.questions import (
+    EXTRAS,
+    FIELD_EXTRAS,
+    FIELD_FORMATS,
+    MAX_ORDERED,
+    PATH_FORMATS,
+    VIA_ORDERS,
+)
 from gridroute.model.rules import A_LENGTH, PRESETS
 from gridroute.model.shortcuts import Link, Links
 from gridroute.model.traffic import LATEST_START, Mover
@@ -181,7 +188,10 @@ class MatrixRequestSchema(_Conditions, Setting):
 
 class FieldRequestSchema(_Conditions, Setting):
     start = PoseField(f"{_A_POSE} Default: the S mark, else the top left.")
-    goal = PoseField("In place of start: each cell's figure is then what a solve from it would cost.")
+    goal = PoseField(
+        "In place of start: each cell's figure is then what a solve from it would cost. With start or "
+        "starts, a corridor: what a solve would cost with that cell as its one waypoint."
+    )
     goals = AreaField("The same, toward whichever of these is the cheapest to reach.")
     starts = AreaField(_STARTS)
     goal_heading = Heading(f"With goal or goals: the way the agent must face there. {_HEADINGS_NEED}")
@@ -193,6 +203,7 @@ class FieldRequestSchema(_Conditions, Setting):
         "FieldFormat",
     )
     include = ListOf(
-        "directions: the step from each cell toward the goal, or back toward the start.",
-        Choice("", ("directions",), "FieldExtra"),
+        "directions: the step from each cell toward the goal, or back toward the start. nearest: which of "
+        "the list in starts, or else in goals, gives each cell its figure.",
+        Choice("", FIELD_EXTRAS, "FieldExtra"),
     )

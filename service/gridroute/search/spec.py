@@ -41,6 +41,7 @@ class SearchSpec(NamedTuple):
     max_cost: float = math.inf
     in_every_mode: bool = False  # whether a goal's costlier arrivals are wanted too
     wants_parents: bool = False
+    wants_sources: bool = False
     first_mode: int = 0  # see rules/steering.py; any other goes on with a route that has moved already
 
     @classmethod
@@ -108,6 +109,11 @@ class Reached(NamedTuple):
     costs: Array
     memories: Array | None = None  # of those routes, if they have any
     parents: Array | None = None  # the cell before each on its route from a seed, or -1
+    sources: Array | None = None  # the seed that each route comes from
+
+    @property
+    def nbytes(self) -> int:
+        return sum(each.nbytes for each in self if each is not None)
 
 
 class Scale(NamedTuple):

@@ -57,7 +57,10 @@ class Search:
         self._spec, self._run, self._tables, self._first_stage = spec, run, tables, first_stage
         self._scale, self._geometric = scale_of(spec, run.grid, run.shortcuts), geometry.geometric(spec, run)
         self._remembers = tables is None and bool(rules.remembered(spec.question.in_use))
-        fits = storage.fits_dense(run, len(spec.via) + 1, steering_for(spec, run, is_dense=True).slot_bits)
+        steering = steering_for(spec, run, is_dense=True)
+        fits = storage.fits_dense(run, len(spec.via) + 1, steering.slot_bits)
+        # A dense store also holds the costs of turning on the spot, and those have no parents to follow.
+        fits &= not (spec.wants_sources and steering.turn_prices.shape[1] > 1)
         self._start(
             tables is not None or (fits and storage.suits_buckets(self._scale) and not self._remembers)
         )
@@ -163,12 +166,16 @@ class Search:
         """A row for each goal."""
         return reading.costs_by_slot(self.store, self._parts.goals.goals["cell"], self.automaton.slot_bits)
 
+    def reached_by_slot(self) -> Reached:
+        """For a search with no goals and no memory."""
+        return reading.all_by_slot(self._run, self.store, len(self.automaton.runs), self._spec)
+
     def reached(self) -> Reached:
-        goals, store, wants_parents = self._parts.goals.goals, self.store, self._spec.wants_parents
+        goals, store = self._parts.goals.goals, self.store
         if len(goals) == 0 and isinstance(store, DenseStore):
-            return reading.all_stored(self._run, store, self.automaton, wants_parents)
+            return reading.all_stored(self._run, store, self.automaton, self._spec)
         if len(goals) == 0 and isinstance(store, LabelStore):
-            return reading.all_labelled(self._run, store, self.memory, wants_parents)
+            return reading.all_labelled(self._run, store, self.memory, self._spec)
         if isinstance(store, DenseStore):
             return Reached(goals["cell"], goals["cost"])
         return Reached(

@@ -1,11 +1,13 @@
 """Fields and matrices: the costs between one cell and many, from one search."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from gridroute.model.areas import Area
 from gridroute.model.budget import Budget
 from gridroute.model.cells import FREE, OPEN, WALL, Array
 from gridroute.model.cost_field import CostField
@@ -22,6 +24,7 @@ from gridroute.model.route import (
 from gridroute.model.snapping import Move
 from gridroute.runtime.threads import spread
 from gridroute.search.choosing import first_to_sweep, rules_in_use
+from gridroute.search.queries.corridor import corridor
 from gridroute.search.queries.route import PRICE_ROUNDING, check_start_is_free
 from gridroute.search.run import Run
 from gridroute.search.solvers.solver import Sweep
@@ -29,7 +32,10 @@ from gridroute.search.spec import Reached, SearchSpec
 
 # A job's matrix can be stored and resumed only by rows. That is worth up to this many times the searches.
 MAX_ROWS_PER_COLUMN = 2
-_NOTHING = Reached(np.empty(0, np.int64), np.empty(0))
+_NO_CELLS = np.empty(0, np.int64)
+_NOTHING = Reached(_NO_CELLS, np.empty(0), None, _NO_CELLS, _NO_CELLS)
+
+Sweeping = Callable[[SearchSpec, Run], Reached]
 
 
 class CostTable(NamedTuple):
@@ -41,11 +47,11 @@ class CostTable(NamedTuple):
     snapped: Sequence[Move] | None
 
 
-def _sweep(spec: SearchSpec, sweep: Sweep, run: Run, max_cost: float = math.inf) -> Reached:
+def _sweep(spec: SearchSpec, search: Sweeping, run: Run, max_cost: float = math.inf) -> Reached:
     """With the start paid for, and NaN for any cost past `max_cost`."""
     question, rules, grid = spec.question, spec.rules, run.grid
     # The search is allowed a little more, and trimmed below.
-    reached = sweep.run(spec._replace(max_cost=max_cost * PRICE_ROUNDING - rules.start_cost), run)
+    reached = search(spec._replace(max_cost=max_cost * PRICE_ROUNDING - rules.start_cost), run)
     run.budget.check()
     costs = reached.costs
     run.charge(costs.nbytes * 2 if spec.is_backward and rules.weighting == "visited" else costs.size * 2)
@@ -75,29 +81,43 @@ def _sweeper(spec: SearchSpec, grid: Grid) -> tuple[str, Sweep]:
     return first_to_sweep(rules_in_use(spec.question, grid) | (set() if is_plain else {"goals"}))
 
 
+def _positions(points: Area, cells: Array, run: Run) -> Array:
+    """For each of the cells, its first position among the points."""
+    listed, firsts = np.unique(run.grid.indexes(np.array(points)), return_index=True)
+    by_cell = run.zeros(run.cells, np.int32)
+    by_cell[listed] = firsts
+    return np.asarray(by_cell[cells])
+
+
 def cost_field(question: FieldQuestion, budget: Budget) -> CostField:
     rules = question.rules
     with question.prepared() as grid:
         check_start_is_free(question, grid)
-        spec = SearchSpec.of(question, grid)._replace(wants_parents=question.directions)
-        if question.goals:
-            goals = np.asarray(spec.goals)
-            spec = spec._replace(goals=goals[rules.can_enter(grid.kinds[goals])]).reversed()
+        spec = SearchSpec.of(question, grid)
+        goals = np.asarray(spec.goals)
+        goals = goals[rules.can_enter(grid.kinds[goals])]
+        spec = spec._replace(goals=goals, wants_parents=question.directions, wants_sources=question.nearest)
+        spec = spec.reversed() if question.start is None else spec
         name, sweep = _sweeper(spec, grid)
+        search = sweep.run
+        if question.is_corridor:
+            search = partial(corridor, sweep=sweep, names_goals=question.candidates is question.goals)
         with Run(grid, budget, question.shortcuts(grid)) as run:
-            cells, costs, _, parents = (
-                _sweep(spec, sweep, run, question.max_cost) if len(spec.seeds) else _NOTHING
-            )
+            is_blocked = bool(question.goals) and len(goals) == 0
+            found = _NOTHING if is_blocked else _sweep(spec, search, run, question.max_cost)
             # These outlive the search, so they are reserved before its memory is given back.
-            budget.reserve(len(costs) * (16 if parents is None else 24))
+            budget.reserve(len(found.costs) * (16 + 8 * question.directions + 4 * question.nearest))
+            is_lost = np.isnan(found.costs)
+            kept = ~is_lost if is_lost.any() else slice(None)  # which copies nothing
+            parents, nearest = None, None
+            if question.directions and found.parents is not None:
+                parents = found.parents[kept].astype(np.int64, copy=False)
+            if question.nearest and found.sources is not None:
+                nearest = _positions(question.candidates, found.sources[kept], run)
         budget.check()
-        is_lost = np.isnan(costs)
-        kept = ~is_lost if is_lost.any() else slice(None)  # which copies nothing
-        parents = None if parents is None else parents[kept].astype(np.int64, copy=False)
-        found = cells[kept].astype(np.int64, copy=False), costs[kept], parents
-        return CostField(
-            question.board.grid, *found, rules.diagonals != "never", name, run.expanded, question.snapped
-        )
+        cells, costs = found.cells[kept].astype(np.int64, copy=False), found.costs[kept]
+        facts = rules.diagonals != "never", name, run.expanded, question.snapped
+        return CostField(question.board.grid, cells, costs, parents, nearest, *facts)
 
 
 def is_by_columns(question: Question, rows: int, columns: int, is_job: bool) -> bool:
@@ -130,7 +150,7 @@ def matrix(question: MatrixQuestion, budget: Budget, threads: int, seconds: floa
                 return 0
             with budget.stage() as inner, Run(grid, inner, shortcuts) as run:
                 inner.check()
-                reached = _sweep(spec._replace(seeds=[int(seeds[line])], goals=end_cells), sweep, run)
+                reached = _sweep(spec._replace(seeds=[int(seeds[line])], goals=end_cells), sweep.run, run)
                 lines[line, is_end] = reached.costs[cell_of_end]
                 return run.expanded
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridroute.model.cells import FREE, QUARTER_TURNS, Array
+from gridroute.model.cells import FREE, QUARTER_TURNS, Array, opposite
 from gridroute.model.rules import Rules
 from gridroute.search.kernels.policies import MODE
 from gridroute.search.run import Run
@@ -31,6 +31,8 @@ class Automaton(NamedTuple):
     # That fails where turns or runs are limited, and there are then no columns.
     turn_prices: Array
     end_prices: Array  # by slot
+    headings: Array  # by slot
+    runs: Array  # by slot; 0 for a route that has not moved
 
 
 @lru_cache(maxsize=64)
@@ -89,7 +91,26 @@ def automaton(rules: Rules, first: int, last: int, may_turn_back: bool, is_start
     if turn_prices.size:
         np.minimum.at(turn_prices.T, slots[1:], QUARTER_TURNS[headings[1:], headings[:, 0]] * rules.turn_cost)
         turn_prices[START_MODE, slots[START_MODE]] = 0
-    return Automaton(modes, slot_bits, turn_prices, by_slot)
+    mode_of = np.zeros(slots.max() + 1, np.int64)
+    mode_of[slots[stored]] = stored
+    return Automaton(modes, slot_bits, turn_prices, by_slot, headings[mode_of, 0], runs[mode_of, 0])
+
+
+@np.errstate(over="ignore")
+def join_prices(rules: Rules, one: Automaton, other: Automaton, slot: int, other_slots: Array) -> Array:
+    """For halves of a route that meet on a cell, each found from its own end: the price of the turn there.
+
+    NaN where they do not fit. Both must keep opposite headings and the start in slots of their own.
+    """
+    run, other_runs = one.runs[slot], other.runs[other_slots]
+    if run == 0:
+        return np.asarray(other.end_prices[other_slots])
+    quarters = QUARTER_TURNS[opposite(one.headings[slot]), other.headings[other_slots]]
+    whole_runs = run + other_runs
+    may_go_straight = (rules.min_straight <= whole_runs) & (whole_runs <= (rules.max_straight or np.inf))
+    may_turn = (np.minimum(run, other_runs) >= rules.min_straight) & (90 * quarters <= rules.max_turn_angle)
+    prices = np.where(np.where(quarters == 0, may_go_straight, may_turn), quarters * rules.turn_cost, np.nan)
+    return np.where(other_runs == 0, one.end_prices[slot], prices)
 
 
 def steering_for(spec: SearchSpec, run: Run, is_dense: bool) -> Automaton:
