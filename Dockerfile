@@ -25,8 +25,7 @@ WORKDIR /data
 RUN ["python3", "-c", "from gridroute import operations; operations.warm_up()"]
 VOLUME /data
 EXPOSE 8000
-# The start period allows for a processor unlike the builder's, on which the kernels compile again.
-HEALTHCHECK --interval=10s --timeout=5s --start-period=180s \
+HEALTHCHECK --interval=10s --timeout=5s --start-period=60s \
     CMD ["python3", "-c", "import http.client as h; c = h.HTTPConnection('127.0.0.1', 8000); c.request('GET', '/healthz'); exit(c.getresponse().status != 200)"]
 ENTRYPOINT ["gridroute"]
 CMD ["serve", "--host", "0.0.0.0", "--port", "8000"]

@@ -39,11 +39,10 @@ spec:
           resources:
             requests: { cpu: "2", memory: 4Gi }
             limits: { cpu: "2", memory: 4Gi }
-          # On a processor unlike the builder's, the kernels compile before the port opens.
           startupProbe:
             httpGet: { path: /healthz, port: http }
             periodSeconds: 2
-            failureThreshold: 150
+            failureThreshold: 30
           livenessProbe:
             httpGet: { path: /healthz, port: http }
             timeoutSeconds: 5

@@ -144,3 +144,19 @@ print(json.dumps([cost, inspect.isfunction(numba.njit(lambda: 0))]))
     assert run(script, NUMBA_DISABLE_JIT="1", GRIDROUTE_CACHE_DIR=str(tmp_path / "cache")) == [2, True]
     assert list(tmp_path.rglob("*.kernel"))
     assert [path for path in tmp_path.rglob("*") if path.stat().st_mode & 0o022] == []
+
+
+def test_a_terminal_is_told_once_of_compiling_and_a_pipe_never(tmp_path):
+    def told(cache, is_terminal):
+        ours, theirs = os.openpty() if is_terminal else os.pipe()
+        command = [sys.executable, "-c", "import gridroute; gridroute.solve(['..', '..'])"]
+        subprocess.run(
+            command, stderr=theirs, env=os.environ | {"GRIDROUTE_CACHE_DIR": str(cache)}, check=True
+        )
+        os.write(theirs, b".")
+        with os.fdopen(ours, "rb", buffering=0) as screen, os.fdopen(theirs, "wb"):
+            return screen.read(10_000).count(b"compiling")
+
+    assert told(tmp_path / "one", is_terminal=True) == 1
+    assert told(tmp_path / "one", is_terminal=True) == 0
+    assert told(tmp_path / "other", is_terminal=False) == 0

@@ -119,9 +119,15 @@ class Server(Program):
 
     def is_up(self):
         try:
-            return self.http.get("/healthz").is_success and len(self.worker_pids()) >= self._workers
+            is_alive = self.http.get("/healthz").is_success and len(self.worker_pids()) >= self._workers
+            return is_alive and self.has_its_kernels()
         except httpx.TransportError:
             return False
+
+    def has_its_kernels(self):
+        """It goes by the log, since /readyz also needs storage, which some tests start without."""
+        log = self.log_text().rpartition("loading the kernels")[2]
+        return "compiling the kernels" not in log or log.count("the kernels are loaded") >= self._workers
 
     def stop(self):
         """Send SIGTERM, and give the exit status."""
@@ -156,3 +162,6 @@ class OwnGunicorn(Server):
     def is_up(self):
         # Each worker loads the application by itself, unless it is preloaded.
         return super().is_up() and self.http.get("/readyz").is_success
+
+    def has_its_kernels(self):
+        return True  # a worker loads them once it has had a request, so /readyz is asked instead

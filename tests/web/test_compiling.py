@@ -1,37 +1,68 @@
-import os
-import subprocess
-import sys
+"""A server's first start on a machine, when the cache lacks a kernel."""
+
+import fcntl
+import shutil
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import pytest
 
-from gridroute.web import server
-from tests.support.server import wait_until
+from gridroute import operations
+from gridroute.search.kernels import disk_cache
+from tests.support.server import Server, children_of, wait_until
+
+TRIP = {"board": ["..", ".."]}
+NEEDS_THE_MISSING_KERNEL = {**TRIP, "rules": {"max_breaks": 1}, "algorithm": "layered-bfs"}
 
 
-@pytest.fixture
-def pid_file(monkeypatch, tmp_path):
-    """The second process writes its id here, and would then run for a minute."""
-    script = f"import os, time; open({str(tmp_path / 'pid')!r}, 'w').write(str(os.getpid())); time.sleep(60)"
-    monkeypatch.setattr(server, "_WARM_UP_COMMAND", [sys.executable, "-c", script])
-    monkeypatch.setattr(server, "usable_cores", lambda: 2)
-    monkeypatch.setattr(server, "SECOND_COMPILER_MEMORY", 0)
-    return tmp_path / "pid"
+class ColdServer(Server):
+    def has_its_kernels(self):
+        return True
 
 
-def test_a_long_start_gets_a_second_process_that_does_not_outlast_it(monkeypatch, pid_file):
-    monkeypatch.setattr(server, "WARM_START_SECONDS", 0)
-    with server.second_compiler():
-        pid = int(wait_until(lambda: pid_file.exists() and pid_file.read_text()))
-    with pytest.raises(ProcessLookupError):
-        os.kill(pid, 0)
+@contextmanager
+def cold_server(tmp_path, workers=1):
+    """Its cache lacks one kernel, which nobody can compile until the lock that it comes with is closed."""
+    operations.warm_up()
+    folder = shutil.copytree(disk_cache._FOLDER, tmp_path / "cache" / disk_cache._FOLDER.name)
+    with ExitStack() as locks:
+        for entry in folder.glob("*.layered-*.kernel"):
+            entry.unlink()
+            fcntl.lockf(locks.enter_context(entry.with_suffix(".lock").open("w")), fcntl.LOCK_EX)
+        with ColdServer(workers, cache_dir=folder.parent) as server:
+            yield server, locks
 
 
-def test_a_short_start_does_not_wait_for_the_timer(monkeypatch, pid_file):
-    monkeypatch.setattr(server, "WARM_START_SECONDS", 3600)
-    with server.second_compiler():
-        pass
-    assert not pid_file.exists()
+@pytest.mark.parametrize("workers", [1, 2])
+def test_requests_are_answered_while_kernels_compile_and_one_that_waits_keeps_its_deadline(tmp_path, workers):
+    with cold_server(tmp_path, workers) as (server, lock):
+        assert server.http.get("/readyz").json()["code"] == "overloaded"
+        assert server.http.post("/v1/solve", json=TRIP).json()["cost"] == 2
+
+        late = server.http.post("/v1/solve", json={**NEEDS_THE_MISSING_KERNEL, "timeout_ms": 500})
+        assert (late.status_code, "Retry-After" in late.headers) == (503, True)
+        assert "being compiled" in late.json()["detail"]
+        assert server.http.post("/v1/solve", json={**TRIP, "rules": {"turn_cost": 1}}).json()["cost"] == 3
+        assert server.http.get("/readyz").status_code == 503
+
+        lock.close()
+        wait_until(lambda: Server.has_its_kernels(server), 120)
+        assert server.http.get("/readyz").status_code == 200
+        assert server.http.post("/v1/solve", json=NEEDS_THE_MISSING_KERNEL).json()["cost"] == 2
 
 
-def test_the_second_process_has_a_command_that_works():
-    assert subprocess.run(server._WARM_UP_COMMAND).returncode == 0
+def command_of(pid):
+    """Empty once the process has ended."""
+    try:
+        return Path(f"/proc/{pid}/cmdline").read_text()
+    except OSError:
+        return ""
+
+
+def test_the_compilers_end_with_the_server(tmp_path):
+    with cold_server(tmp_path) as (server, _):
+        compilers = [pid for pid in children_of(server.process.pid) if "web.kernels" in command_of(pid)]
+        assert compilers
+        server.process.terminate()
+        assert server.process.wait(90) == 0
+        wait_until(lambda: not any(map(command_of, compilers)), 60)

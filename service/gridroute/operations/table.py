@@ -14,6 +14,7 @@ from gridroute.schemas import requests
 from gridroute.schemas.base import RequestSchema
 from gridroute.schemas.fleets import FleetRequestSchema
 from gridroute.schemas.problems import Fields
+from gridroute.search import warming
 
 
 class Operation(NamedTuple):
@@ -70,9 +71,11 @@ OPERATIONS = {
 }
 
 
-def warm_up() -> None:
-    """Compile every operation's kernels, or load them from the cache."""
-    search.warm_up(fleet.warm_up)
+def warm_up(share: slice = slice(None)) -> None:
+    """Compile every operation's kernels, or load them from the cache, beginning with this share of them."""
+    steps = warming.steps(fleet.warm_up)
+    for step in dict.fromkeys([*steps[share], *steps]):
+        step()
 
 
 def validate(kind: str, body: object, context: Context) -> Board:

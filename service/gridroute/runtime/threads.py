@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from itertools import count, takewhile
 from threading import Event
 from time import monotonic
@@ -75,7 +75,7 @@ def spread(task: Callable[[int], T], tasks: int, threads: int, seconds: float = 
             done, pause = len(results), min(2 * pause, 16 * LOOK_SECONDS)
 
     with ThreadPoolExecutor(threads - 1) as pool:
-        others = [pool.submit(stand_by) for _ in range(min(threads, tasks) - 1)]
+        others = [pool.submit(copy_context().run, stand_by) for _ in range(min(threads, tasks) - 1)]
         work()
         for other in others:
             other.result()

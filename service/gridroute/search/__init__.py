@@ -4,6 +4,5 @@ from gridroute.search.queries.compare import compare
 from gridroute.search.queries.costs import cost_field, matrix
 from gridroute.search.queries.route import check, solve
 from gridroute.search.queries.verify import verify
-from gridroute.search.warming import warm_up
 
-__all__ = ["check", "compare", "cost_field", "matrix", "solve", "verify", "warm_up"]
+__all__ = ["check", "compare", "cost_field", "matrix", "solve", "verify"]

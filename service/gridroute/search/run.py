@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import prod
-from time import monotonic
 from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from gridroute.model.budget import Budget, allow_more_time
+from gridroute.model.budget import Budget
 from gridroute.model.cells import Array
 from gridroute.model.errors import GridrouteError
 from gridroute.model.grid import Grid
@@ -47,18 +46,12 @@ def clock_of(cycle: Cycle) -> Clock:
     return Clock(cycle.day, cycle.period, cycle.offset % cycle.period)
 
 
-def call(kernel: Any, *arguments: Any) -> Any:
-    loaded, began = len(kernel.overloads), monotonic()
-    answer = kernel(*arguments)
-    if len(kernel.overloads) > loaded:  # compiling is not the request's work, so its clock stops meanwhile
-        allow_more_time(monotonic() - began)
-    return answer
-
-
 class Run:
     """Owns the memory and the statistics of one answer, which may take several searches. Use it in `with`."""
 
-    call = staticmethod(call)
+    @staticmethod
+    def call(kernel: Any, *arguments: Any) -> Any:
+        return kernel(*arguments)
 
     def __init__(
         self, grid: Grid, budget: Budget, shortcuts: Shortcuts = NO_SHORTCUTS, lists_cells: bool = False
@@ -114,7 +107,7 @@ class Run:
 
     def note_expansion(self, cell: int) -> None:
         """For a state that Python expands."""
-        call(stats.note_one, self.stats, cell)
+        stats.note_one(self.stats, cell)
 
     # Memory
 
@@ -243,7 +236,7 @@ class Run:
 
         `until` is asked at each pause. If it says so the search is left unfinished, and gives None.
         """
-        while (status := call(kernel, state, self.stats, *arguments)) in (PAUSED, FULL):
+        while (status := kernel(state, self.stats, *arguments)) in (PAUSED, FULL):
             self.budget.check()
             if status == FULL and grow is not None:
                 state = grow(self, state)
@@ -260,7 +253,7 @@ class Run:
     def trace(self, trace_back: Any, *arguments: Any) -> Array:
         """A route's cells from its first, by one of the `trace_back` kernels."""
         cells = np.empty(min(self.expanded, FIRST_TRACE) + FIRST_TRACE // 32, np.int64)
-        while (count := call(trace_back, *arguments, cells)) > len(cells):
+        while (count := trace_back(*arguments, cells)) > len(cells):
             cells = self.empty(count, np.int64)
         return cells[:count][::-1]
 
@@ -269,6 +262,6 @@ class Run:
         if rules.clock.night == 0:
             return cells
         stays = self.empty(len(cells), np.int64)
-        call(schedule, self.grid.kinds, clock_of(rules.clock), cells.copy(), stays)
+        schedule(self.grid.kinds, clock_of(rules.clock), cells.copy(), stays)
         self.charge(BYTES_PER_TICK * (int(stays.sum()) - len(cells)))
         return cells.repeat(stays)

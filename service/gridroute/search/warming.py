@@ -1,7 +1,6 @@
-"""Loading every kernel before the first request needs it."""
+"""Small searches that between them run every kernel, so that none is left for a request to compile."""
 
 import math
-import random
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -26,15 +25,17 @@ from gridroute.search.solvers.turn_astar import find_from_both_ends
 
 _RULES = (
     Rules(turn_cost=5),
-    Rules(diagonals="no-corner-cutting"),
     Rules(),
+    Rules(diagonals="no-corner-cutting"),
     Rules(max_breaks=1, cycle=Cycle(1, 1)),
+    Rules(diagonals="always"),
+    Rules(diagonals="always", turn_cost=5),
     Rules(max_breaks=300),  # dominance-bfs is compiled apart for counts that do not fit a byte
 )
 
 
-def warm_up(*more: Callable[[], object]) -> None:
-    """Compile each kernel, or load it from the cache. `more` do so for kernels that others run."""
+def steps(*more: Callable[[], object]) -> list[Callable[[], object]]:
+    """What most requests need comes first. `more` are for kernels that others run."""
     kinds = np.zeros((100, 100), np.uint8)
     kinds[1::2, 1::2] = WALL
     board, limits = Board(kinds), Limits()
@@ -47,21 +48,23 @@ def warm_up(*more: Callable[[], object]) -> None:
         with Run(board.grid, budget) as run:
             find(replace(plain, rules=rules), run)
 
-    steps: list[Callable[[], object]] = [
-        *more,
+    return [
+        *(partial(solve, replace(plain, rules=rules), budget) for rules in _RULES),
         partial(solve, replace(plain, goals=((1, 1),), nearest=True), budget),
+        partial(in_a_run, find_from_both_ends, Rules(turn_cost=5)),
+        partial(in_a_run, find_with_bounds, Rules(max_breaks=1)),
         partial(Snapper(plain, board.grid, 1).snapped, [(1, 1)], "/start"),
         partial(solve, replace(plain, via=((4, 4),), include=frozenset({"smooth"})), budget),
         partial(solve, replace(plain, avoid=Traffic([Mover([(0, 1)])], board.grid)), budget),
-        partial(in_a_run, find_with_bounds, Rules(max_breaks=1)),
-        partial(in_a_run, find_from_both_ends, Rules(turn_cost=5)),
+        # The board is large enough for a field to make the stores grow.
+        *(
+            partial(cost_field, FieldQuestion(board=board, rules=rules, start=(0, 0)), budget)
+            for rules in _RULES
+        ),
+        *more,
+        *(
+            partial(solve, replace(plain, rules=rules, algorithm=solver.name), budget)
+            for rules in _RULES
+            for solver in able_solvers(rules.in_use, rules, board.grid)
+        ),
     ]
-    for rules in _RULES:
-        for solver in able_solvers(rules.in_use, rules, board.grid):
-            steps.append(partial(solve, replace(plain, rules=rules, algorithm=solver.name), budget))
-        # Large enough to make the stores grow.
-        steps.append(partial(cost_field, FieldQuestion(board=board, rules=rules, start=(0, 0)), budget))
-    # Processes that start together then compile different kernels, and load each other's.
-    random.Random().shuffle(steps)
-    for step in steps:
-        step()

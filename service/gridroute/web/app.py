@@ -7,6 +7,7 @@ from typing import Any
 import flask
 from flask import Flask, request
 
+from gridroute import operations
 from gridroute.runtime.logs import log
 from gridroute.runtime.machine import use_one_heap
 from gridroute.runtime.memory import Overloaded
@@ -72,21 +73,24 @@ class App(Flask):
 
 
 def start_app(settings: Settings, *, is_shared: bool) -> App:
-    """The application, with its kernels loaded and its jobs running from the first request on."""
+    """The application, with its kernels loaded or on their way. Its jobs run from the first request on."""
     use_one_heap()
     app = App(settings, is_shared=is_shared)
     settings = app.service.settings
     log.info(
-        "loading the kernels; the first start compiles them",
+        "loading the kernels",
         workers=settings.workers,
         max_searches=settings.max_searches,
         max_search_bytes=settings.limits.max_search_bytes,
         memory_budget_bytes=settings.memory_budget_bytes,
         needs_key=bool(settings.api_keys),
     )
-    app.service.load_kernels()
+    if is_shared:
+        app.service.kernels.start()
+    else:  # such as under a test's client, which would not wait to be told that it is ready
+        operations.warm_up()
     # Not sooner, since this may be a process that only forks the workers. First, so that any request will do.
-    app.before_request_funcs[None].insert(0, app.service.start_jobs)
+    app.before_request_funcs[None].insert(0, app.service.start_threads)
     return app
 
 

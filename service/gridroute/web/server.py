@@ -4,21 +4,14 @@ import gc
 import logging
 import os
 import shutil
-import subprocess
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import replace
-from threading import Timer
 from typing import Any
 from wsgiref.types import WSGIApplication
 
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
-from gridroute.model.limits import MIB
 from gridroute.runtime.logs import configure_logging
-from gridroute.runtime.machine import usable_cores, usable_memory
 from gridroute.runtime.server_folder import server_folder
 from gridroute.runtime.settings import Settings
 from gridroute.web.admission import most_requests
@@ -28,10 +21,6 @@ from gridroute.web.worker import Worker
 DEFAULT_WAITERS = 256
 SPARE_THREADS = 64  # for health checks and refusals
 SHUTDOWN_MARGIN_SECONDS = 5
-WARM_START_SECONDS = 3  # a start that takes longer is compiling
-SECOND_COMPILER_MEMORY = 1536 * MIB
-# -P keeps the current folder off the import path.
-_WARM_UP_COMMAND = [sys.executable, "-P", "-c", "from gridroute.operations import warm_up; warm_up()"]
 
 
 class Gunicorn(BaseApplication):  # type: ignore[misc]
@@ -76,40 +65,14 @@ def gunicorn_options(settings: Settings, host: str, port: int) -> dict[str, Any]
     }
 
 
-@contextmanager
-def second_compiler() -> Iterator[None]:
-    """A second process for a cold start. The two compile different kernels, and load each other's."""
-    started: list[subprocess.Popen[bytes]] = []
-
-    def start() -> None:
-        with suppress(OSError):  # this process can do it all
-            started.append(
-                subprocess.Popen(_WARM_UP_COMMAND, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-            )
-
-    timer = Timer(WARM_START_SECONDS, start)
-    if usable_cores() > 1 and usable_memory() >= SECOND_COMPILER_MEMORY:
-        timer.start()
-    try:
-        yield
-    finally:
-        timer.cancel()
-        if timer.is_alive():
-            timer.join()
-        for process in started:
-            process.kill()
-            process.wait()
-
-
 def serve(settings: Settings, host: str, port: int, workers: int | None = None) -> None:
     configure_logging()
     waiters = DEFAULT_WAITERS if settings.max_waiters is None else settings.max_waiters
     settings = replace(settings, workers=workers or settings.workers, max_waiters=waiters)
-    with second_compiler():
-        app = start_app(settings, is_shared=True)
+    app = start_app(settings, is_shared=True)
     gc.freeze()  # or the collector would touch, and so copy, every page that the workers share
     hooks = {
-        "post_worker_init": lambda worker: app.service.start_jobs(),  # so that a restart needs no request
+        "post_worker_init": lambda worker: app.service.start_threads(),  # so that they need no request
         "worker_exit": lambda arbiter, worker: app.service.backend.stop_jobs(),
         "on_exit": lambda arbiter: shutil.rmtree(server_folder(), ignore_errors=True),
     }

@@ -2,30 +2,26 @@
 
 import math
 import os
-import threading
 from dataclasses import replace
 from functools import cache
 
 from flask import current_app
 
-from gridroute import operations
 from gridroute.jobs.backend import open_backend
 from gridroute.model.limits import MIB
 from gridroute.runtime import caches
 from gridroute.runtime.gauges import Gauge, Gauges
 from gridroute.runtime.machine import usable_cores, usable_memory
-from gridroute.runtime.memory import Overloaded
-from gridroute.runtime.server_folder import is_under_gunicorn, server_folder
+from gridroute.runtime.server_folder import server_folder
 from gridroute.runtime.settings import Settings
 from gridroute.store.boards import Boards
 from gridroute.web.admission import Admission
 from gridroute.web.exchange import current_exchange
+from gridroute.web.kernels import Kernels
 from gridroute.web.metrics import Metrics
 from gridroute.web.waiting import Waiters
 
 EXTENSION = "gridroute"
-# Gunicorn kills a worker that is silent for 30 s, and the first start on a machine may compile for longer.
-KERNEL_WAIT_SECONDS = 15
 WORKER_BYTES = 128 * MIB  # the interpreter, the kernels and small requests
 CACHE_FRACTION = 1 / 4  # of the memory budget, for the caches of all processes together
 
@@ -74,28 +70,13 @@ class Service:
         self.metrics = Metrics(self.admission.gauges, self.backend.job_counts, is_shared=is_shared)
         self.waiters = Waiters(self.settings.max_waiters)
         self._cache_allowance = cache_allowance(self.settings)
-        self._loader: threading.Thread | None = None
+        self.kernels = Kernels()
         caches.register(self.backend.boards.cache)
 
-    def start_jobs(self) -> None:
+    def start_threads(self) -> None:
+        """Acts once in each process that serves, which must not fork afterwards."""
         self.backend.start_jobs(self.admission.memory)
-
-    def load_kernels(self) -> None:
-        """Returns once they are loaded, or when gunicorn would wait no longer."""
-        self._loader = threading.Thread(target=operations.warm_up, name="kernels")
-        self._loader.start()
-        os.register_at_fork(
-            before=self._loader.join
-        )  # a fork would copy the compiler's lock while it is held
-        self._loader.join(KERNEL_WAIT_SECONDS if is_under_gunicorn() else None)
-
-    def wait_for_kernels(self, seconds: float = KERNEL_WAIT_SECONDS) -> None:
-        if self._loader is not None:
-            self._loader.join(seconds)
-            if self._loader.is_alive():
-                raise Overloaded(
-                    "The solvers are being compiled, as they are on the first start on a machine."
-                )
+        self.kernels.finish()
 
     def trim_caches(self) -> None:
         self.backend.boards.cache.trim()

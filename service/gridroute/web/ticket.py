@@ -73,6 +73,13 @@ class Ticket:
             self.become_long()
         self._backstop.check()
 
+    def on_compile(self) -> None:
+        """While it waits for a kernel."""
+        check_caller(self._environ)
+        if monotonic() > self.deadline:
+            raise Overloaded("The deadline passed while the solver for this request was being compiled.")
+        self.become_long()  # nobody waits in a short slot
+
     def take(self, nbytes: int) -> None:
         if self._memory.held + nbytes > SHORT_BYTES or not self._memory.try_take(nbytes):
             self.become_long()  # nobody waits in a short slot

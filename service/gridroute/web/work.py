@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from time import monotonic
 
 from flask import request
@@ -11,8 +12,10 @@ from flask import request
 from gridroute.formats.json_text import parse_json
 from gridroute.model.budget import Budget, checkpoint, reserve
 from gridroute.operations import DEFAULT_TIMEOUT_MS, Context, encode
+from gridroute.runtime.compiling import loading_by
 from gridroute.web.body import PIECE_BYTES, check_json_type, is_packed, receive, unpack
 from gridroute.web.exchange import exchange_of
+from gridroute.web.kernels import load_aside
 from gridroute.web.service import callers_boards, current_service
 from gridroute.web.ticket import Ticket
 
@@ -82,7 +85,9 @@ def work_slot(timeout_ms: int | None = None) -> Iterator[Work]:
     needs_unpacking = is_packed(request)
     body = b"" if exchange.is_body_read else receive(request, limits, ticket.receive)
     exchange.is_body_read = True
-    service.wait_for_kernels()
+    loading = (
+        loading_by(partial(load_aside, ticket.on_compile)) if service.kernels.are_pending else nullcontext()
+    )
     try:
         ticket.start(is_long=len(body) > PIECE_BYTES)
         context = exchange.context = Context(limits, callers_boards().get, service.cores)
@@ -91,7 +96,7 @@ def work_slot(timeout_ms: int | None = None) -> Iterator[Work]:
         work = Work(context, budget, ticket, body)
         del body  # so that dropping it frees it
         work.set_timeout(timeout_ms or limits.max_timeout_ms)
-        with budget.applied():
+        with budget.applied(), loading:
             if needs_unpacking:
                 work._unpack()
             yield work

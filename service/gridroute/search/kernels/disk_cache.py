@@ -15,7 +15,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,8 @@ from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
+
+from gridroute.runtime.compiling import loader
 
 
 def _source_hash() -> str:
@@ -77,6 +79,13 @@ def _check_folder() -> None:
         raise PermissionError
 
 
+def is_writable() -> bool:
+    with suppress(OSError):
+        _check_folder()
+        return os.access(_FOLDER, os.W_OK)
+    return False
+
+
 def _read_entry(path: Path) -> bytes:
     _check_folder()
     with path.open("rb") as file:
@@ -111,6 +120,11 @@ class _Cache(NullCache):  # type: ignore[misc]
         key = hashlib.sha256(f"{types} {processor} {sys.implementation.cache_tag}".encode()).hexdigest()
         name = f"{function.__module__.removeprefix(f'{__package__}.')}.{function.__name__}"
         return _FOLDER / f"{name}-{key[:16]}{suffix}"
+
+    def has(self, types: tuple[Any, ...]) -> bool:
+        with suppress(OSError):
+            return bool(_read_entry(self._path(types, ".kernel")))
+        return False
 
     def load_overload(self, types: tuple[Any, ...], context: Any) -> Any:
         with suppress(Exception):  # a damaged pickle can raise almost anything
@@ -149,8 +163,11 @@ class _Cache(NullCache):  # type: ignore[misc]
 def keep_on_disk(kernel: Any) -> None:
     entries, load_or_compile = _Cache(kernel), kernel.compile
 
-    def compile_under_lock(types: tuple[Any, ...]) -> Any:
-        with jit_enabled(), entries.locked(types):
+    def load(types: tuple[Any, ...]) -> Any:
+        # In this order, a thread that waits for another process leaves the compiler free for other kernels.
+        with entries.locked(types), jit_enabled():
             return load_or_compile(types)
 
-    kernel._cache, kernel.compile = entries, compile_under_lock
+    load_for = cache(lambda types: partial(load, types))
+    kernel._cache = entries
+    kernel.compile = lambda types: loader.get()(load_for(types), entries.has(types))

@@ -3,6 +3,7 @@
 from flask import Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
+from gridroute.runtime.memory import Overloaded
 from gridroute.schemas.replies import HealthSchema
 from gridroute.web.blueprint import Blueprint
 from gridroute.web.replies import json_reply
@@ -30,7 +31,8 @@ def check_readiness() -> Response:
     Storage must be reachable, and the solvers loaded.
     """
     service = current_service()
-    service.wait_for_kernels(0)
+    if service.kernels.are_pending:
+        raise Overloaded("The solvers are being compiled, as they are on the first start on a machine.")
     service.backend.ping()
     return json_reply({"status": "ok"})
 
