@@ -46,12 +46,15 @@ def clock_of(cycle: Cycle) -> Clock:
     return Clock(cycle.day, cycle.period, cycle.offset % cycle.period)
 
 
+def call(kernel: Any, *arguments: Any) -> Any:
+    """Searches call their kernels through this, so that a test can count the calls or stop between them."""
+    return kernel(*arguments)
+
+
 class Run:
     """Owns the memory and the statistics of one answer, which may take several searches. Use it in `with`."""
 
-    @staticmethod
-    def call(kernel: Any, *arguments: Any) -> Any:
-        return kernel(*arguments)
+    call = staticmethod(call)
 
     def __init__(
         self, grid: Grid, budget: Budget, shortcuts: Shortcuts = NO_SHORTCUTS, lists_cells: bool = False
@@ -107,7 +110,7 @@ class Run:
 
     def note_expansion(self, cell: int) -> None:
         """For a state that Python expands."""
-        stats.note_one(self.stats, cell)
+        call(stats.note_one, self.stats, cell)
 
     # Memory
 
@@ -236,7 +239,7 @@ class Run:
 
         `until` is asked at each pause. If it says so the search is left unfinished, and gives None.
         """
-        while (status := kernel(state, self.stats, *arguments)) in (PAUSED, FULL):
+        while (status := call(kernel, state, self.stats, *arguments)) in (PAUSED, FULL):
             self.budget.check()
             if status == FULL and grow is not None:
                 state = grow(self, state)
@@ -253,7 +256,7 @@ class Run:
     def trace(self, trace_back: Any, *arguments: Any) -> Array:
         """A route's cells from its first, by one of the `trace_back` kernels."""
         cells = np.empty(min(self.expanded, FIRST_TRACE) + FIRST_TRACE // 32, np.int64)
-        while (count := trace_back(*arguments, cells)) > len(cells):
+        while (count := call(trace_back, *arguments, cells)) > len(cells):
             cells = self.empty(count, np.int64)
         return cells[:count][::-1]
 
@@ -262,6 +265,6 @@ class Run:
         if rules.clock.night == 0:
             return cells
         stays = self.empty(len(cells), np.int64)
-        schedule(self.grid.kinds, clock_of(rules.clock), cells.copy(), stays)
+        call(schedule, self.grid.kinds, clock_of(rules.clock), cells.copy(), stays)
         self.charge(BYTES_PER_TICK * (int(stays.sum()) - len(cells)))
         return cells.repeat(stays)

@@ -17,6 +17,7 @@ from gridroute.model.questions import Question
 from gridroute.model.snapping import Move
 from gridroute.search.kernels import snapping
 from gridroute.search.kernels.stats import PAUSED
+from gridroute.search.run import call
 
 FIRST_MARGIN = 16
 POINTS_PER_CHECK = 4096
@@ -124,6 +125,6 @@ class Snapper:
             queue[0], seen[first] = first, True
             walk = snapping.Walk(grid.index((top, left)), rows, cols, queue, seen, np.array([0, 1]))
             arguments = grid.kinds, grid.width, self._least_closed, self._max_squared, target
-            while snapping.spread(walk, *arguments) == PAUSED:
+            while call(snapping.spread, walk, *arguments) == PAUSED:
                 checkpoint()
             yield window, seen.reshape(rows, cols)

@@ -15,7 +15,7 @@ from gridroute.model.questions import Problem
 from gridroute.search.core.storage import empty_buckets
 from gridroute.search.kernels import label_lists
 from gridroute.search.kernels.accelerators import bits, jumps
-from gridroute.search.run import Run
+from gridroute.search.run import Run, call
 from gridroute.search.solvers.parts import endpoints_of
 from gridroute.search.solvers.solver import BASICS, Condition, Found, Solver
 
@@ -34,7 +34,7 @@ class _Packed(NamedTuple):
             rows = grid.derived(_Packed(False))
             reserve(8 * grid.width * (3 + len(rows) // 64))
             cols = np.zeros((grid.width, 3 + len(rows) // 64), np.uint64)
-            bits.transpose(rows, cols, np.empty(64, np.uint64))
+            call(bits.transpose, rows, cols, np.empty(64, np.uint64))
             return cols
         packed = np.packbits(grid.kinds.reshape(-1, grid.width), axis=1, bitorder="little")
         reserve(8 * len(packed) * (3 + grid.width // 64))  # on a narrow board, many times its own size
@@ -43,7 +43,7 @@ class _Packed(NamedTuple):
         return rows
 
     def refresh(self, grid: Grid, made: Array, changed_cells: Array) -> None:
-        bits.refresh(grid.kinds, grid.width, changed_cells, made, self.is_transposed)
+        call(bits.refresh, grid.kinds, grid.width, changed_cells, made, self.is_transposed)
 
 
 def _grow(run: Run, frontier: jumps.Frontier) -> jumps.Frontier:
