@@ -44,6 +44,17 @@ def test_points_under_the_header_x_y_are_metres_and_a_snap_is_noted(tmp_path):
     assert "line 2: '(0.2),0.7' is not a point" in run("matrix --sources stops.csv --resolution 0.5").stderr
 
 
+def test_a_start_and_a_goal_give_a_corridor():
+    assert output("field --start 0,0 --goal 0,1") == "1,1,inf,inf\n3,3,inf,inf\n"
+
+
+def test_nearest_is_a_fourth_column():
+    assert output("field --starts 0,0+0,3 --include nearest --sparse --max-cost 0") == "0,0,0,0\n0,3,0,1\n"
+    assert output("field --goal 0,3 --include nearest --sparse") == "0,3,0,0\n1,3,1,0\n"
+    assert "nearest needs" in run("field --goal 0,3 --include nearest").stderr
+    assert "--starts or --goal" in run("field --include nearest --json").stderr
+
+
 def test_a_field_is_printed_as_csv():
     assert output("field --step-cost 2.5") == "0,2.5,inf,inf\n2.5,5,inf,inf\n"
     assert output("field --goal 1,1 --goal 0,3") == "2,1,inf,0\n1,0,inf,1\n"

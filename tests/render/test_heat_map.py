@@ -42,3 +42,20 @@ def test_the_route_takes_a_fields_body_and_refuses_as_a_field_does(client):
     bad = body | {"via": [[0, 1]]}
     assert client.post("/v1/render?of=field", json=bad).json == client.post("/v1/field", json=bad).json
     assert client.post("/v1/render?of=matrix", json=body).status_code == 422
+
+
+def test_a_corridor_shows_both_its_ends_and_its_best_routes_in_one_shade():
+    board = Board(np.random.default_rng(1).uniform(1, 9, (30, 30)), cell_values="weights")
+    svg = board.render(of="field", start=(0, 0), goal=(29, 29), max_cost=board.solve().cost)
+    assert "through each cell" in svg and {"Start", "Goal"} < {*texts(svg, "legend")}
+    assert len(texts(svg, "scale")) == 1
+
+
+def test_catchments_have_a_border_on_small_boards_and_on_large():
+    svg = Board(["....", "...."]).render(of="field", starts=[(0, 0), (0, 3)], include=["nearest"])
+    assert len(ElementTree.fromstring(svg).find("*[@class='borders']")) == 2
+    board, starts = Board(np.zeros((100, 960), np.uint8)), [(50, 0), (50, 400)]
+    png = board.render("png", of="field", starts=starts, include=["nearest"])
+    plain = board.render("png", of="field", starts=starts)
+    one, other = (np.array(Image.open(io.BytesIO(each)).convert("L"), int)[100] for each in (png, plain))
+    assert np.count_nonzero(other - one > 100) == 1

@@ -177,7 +177,7 @@ class CostField(_Reply, Pictured):
         return field_reply(self._found, self._question.format, _NO_LIMITS)
 
     def _picture(self, format: str) -> bytes:
-        return render.draw_field(self._question, self.costs, format)
+        return render.draw_field(self._question, self._found, format)
 
 
 class FleetPlan(_Reply, Pictured):

@@ -33,7 +33,9 @@ def _request(request: list[click.Option], values: dict[str, Any]) -> tuple[Local
             "The first line is a judge's N M K, which two problems share. "
             "Choose one with --preset wall-break or --preset wall-break-day-night."
         )
-    if isinstance(fields.get("goals"), list) and len(fields["goals"]) == 1:  # only a lone goal may have a yaw
+    is_list_wanted = "nearest" in values.get("include", ()) and "starts" not in fields
+    # Only a lone goal may have a yaw.
+    if isinstance(fields.get("goals"), list) and len(fields["goals"]) == 1 and not is_list_wanted:
         (fields["goal"],) = fields.pop("goals")
     return board, {"rules": rules, **fields}
 
@@ -91,7 +93,10 @@ def answer_field(request: list[click.Option], values: dict[str, Any]) -> None:
         return
     _note_snapped(field.snapped)
     if values["sparse"]:
-        write_table(np.column_stack(field._found.reached()[:2]), values["output"])
+        points, costs, _, nearest = field._found.reached()
+        write_table(
+            np.column_stack([points, costs, *([] if nearest is None else [nearest])]), values["output"]
+        )
     else:
         write_table(field.costs, values["output"])
 

@@ -7,12 +7,15 @@ import click
 from gridroute.cli.command import PICTURE_SUFFIXES, check_output, search_command
 from gridroute.cli.flags import FILE, flag, flags_of, switch
 from gridroute.cli.values import AREA
+from gridroute.model.questions import FIELD_EXTRAS
 from gridroute.schemas.requests import FieldRequestSchema, MatrixRequestSchema
 
 TABLE_SUFFIXES = (".csv", ".npy")
 FIELD_EXAMPLES = """\b
 Examples:
   gridroute field examples/maze.txt --max-cost 12 --sparse
+  gridroute field examples/maze.txt --start 0,0 --goal 6,14 --picture corridor.png
+  gridroute field examples/maze.txt --starts 0,0+6,14 --include nearest --sparse
   gridroute field examples/hills.csv --cell-values weights --goal 2,2 --output costs.npy
   gridroute field examples/office.yaml --start 2,2 --output costs.csv --picture heat.png
 """
@@ -27,7 +30,8 @@ FIELD = [
     flag(
         "--goal goals",
         AREA,
-        "In place of --start: the cost from each cell to here. Repeatable.",
+        "The cost from each cell to here. With --start or --starts, a corridor: the cost of a route that "
+        "passes each cell. Repeatable.",
         multiple=True,
     ),
     *flags_of(FieldRequestSchema, "goals", "include"),
@@ -36,7 +40,13 @@ FIELD_OUTPUT = [
     _TO_FILE,
     switch("--sparse", "List the cells within reach as row,col,cost, cheapest first."),
     switch("--json", "Print the reply that POST /v1/field would give."),
-    flag("--include", ("directions",), "With --json: a further field.", multiple=True),
+    flag(
+        "--include",
+        FIELD_EXTRAS,
+        "With --json: a further field. nearest, which of --starts or --goal each cell uses, also goes into "
+        "--sparse as a fourth column, and into --picture as borders.",
+        multiple=True,
+    ),
     flag("--picture", FILE, "Also draw a heat map into this .svg or .png file.", metavar="OUT"),
 ]
 MATRIX = flags_of(MatrixRequestSchema)
@@ -64,8 +74,10 @@ def field(**values: Any) -> None:
     The table has the board's shape, and holds inf where a cell is out of reach. FILE is as for solve.
     """
     _check_table_flags(values)
-    if values["include"] and not values["json"]:
+    if "directions" in values["include"] and not values["json"]:
         raise click.UsageError("--include needs --json.")
+    if values["include"] and not (values["json"] or values["sparse"] or values["picture"]):
+        raise click.UsageError("--include nearest needs --json, --sparse or --picture.")
     check_output("--picture", values["picture"], PICTURE_SUFFIXES)
     from gridroute.cli.answering import answer_field
 

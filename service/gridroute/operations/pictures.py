@@ -26,7 +26,7 @@ def draw_field(body: object, context: Context, format: str) -> bytes:
     question, found, budget = find_field(body, context)
     with budget.applied():
         budget.reserve(question.board.rows * question.board.cols * FIELD_BYTES_PER_CELL)
-        return render.draw_field(question, found.costs(), format)
+        return render.draw_field(question, found, format)
 
 
 def draw_plan(body: object, context: Context, format: str) -> bytes:

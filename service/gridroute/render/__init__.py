@@ -1,7 +1,7 @@
 """Pictures of a board, a route, a field or a fleet. One scene of plain shapes is written as SVG or as PNG."""
 
 from gridroute.model.board import Board
-from gridroute.model.cells import Array
+from gridroute.model.cost_field import CostField
 from gridroute.model.fleet import FleetQuestion, Plan
 from gridroute.model.questions import FieldQuestion, Problem
 from gridroute.model.result import Result
@@ -21,9 +21,8 @@ def draw(problem: Problem, result: Result, format: str) -> bytes:
     return _WRITERS[format](scene_of(problem, result))
 
 
-def draw_field(question: FieldQuestion, costs: Array, format: str) -> bytes:
-    """`costs` has the board's shape, and is not finite where a cell is out of reach."""
-    return _WRITERS[format](heat_map_of(question, costs))
+def draw_field(question: FieldQuestion, found: CostField, format: str) -> bytes:
+    return _WRITERS[format](heat_map_of(question, found))
 
 
 def draw_plan(question: FleetQuestion, plan: Plan, format: str) -> bytes:

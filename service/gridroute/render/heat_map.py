@@ -8,6 +8,7 @@ import numpy as np
 from gridroute.model.areas import Region
 from gridroute.model.budget import checkpoint
 from gridroute.model.cells import KIND_NAMES, OPEN, Array
+from gridroute.model.cost_field import CostField
 from gridroute.model.questions import FieldQuestion
 from gridroute.render import legend, marks
 from gridroute.render.areas import NO_CELLS, areas_of, draw_areas
@@ -17,7 +18,7 @@ from gridroute.render.passages import passages_of
 from gridroute.render.scene import MARGIN, MAX_MARKS, board_layer, signs, top_of, under, with_legend
 from gridroute.render.shapes import INK, PAPER, Cells, Label, Line, Scene, Shape
 from gridroute.render.tones import PALETTE, mix
-from gridroute.render.wash import Wash
+from gridroute.render.wash import Wash, borders_of
 
 # They darken all the way, so the order survives grey print and colour blindness. None is a wall's grey.
 _STOPS = ("#fdf0a8", "#f9b256", "#e8634f", "#a92a7a", "#4a1486")
@@ -32,13 +33,17 @@ HEAT_PALETTE = (*PALETTE[:FIRST_SHADE], *_SHADES)
 
 SCALE_WIDTH, SCALE_HEIGHT, SCALE_ROOM, TICKS = 400, 14, 44, 5
 CELLS_PER_CHECK = 1 << 16
+LEAST_OUTLINED_CELL = 8  # in pixels
 
 
-def heat_map_of(question: FieldQuestion, costs: Array) -> Scene:
+def heat_map_of(question: FieldQuestion, found: CostField) -> Scene:
+    costs = found.costs()
     is_reached = np.isfinite(costs)
     reached = int(np.count_nonzero(is_reached))
     least = float(costs.min(where=is_reached, initial=math.inf))
     greatest = float(costs.max(where=is_reached, initial=0))
+    if math.isclose(least, greatest):  # as along a corridor's best routes, whose sums differ only by rounding
+        greatest = least
     # Areas are drawn as such. These are the ends that get a mark each.
     ends = {
         mark: np.array(points)
@@ -47,6 +52,8 @@ def heat_map_of(question: FieldQuestion, costs: Array) -> Scene:
     }
 
     title = "Cost to the goal" if question.goals else "Cost from the start"
+    if question.is_corridor:
+        title = "Cost of a route through each cell"
     facts = f"{counted(reached, 'cell')} within reach"
     if reached:
         facts += f", at {_short(least)} to {_short(greatest)}"
@@ -61,10 +68,12 @@ def heat_map_of(question: FieldQuestion, costs: Array) -> Scene:
             areas = areas._replace(starts=NO_CELLS)
         area_layers, area_entries = draw_areas(areas, grid, frame, wash, is_under_costs=True)
     _shade(tones, costs, is_reached, least, greatest)
+    borders = _borders(found.nearest(), frame, wash) if question.nearest else []
 
     layers: dict[str, list[Shape]] = {
         "caption": heading,
         "board": board_layer(tones, HEAT_PALETTE, frame, wash),
+        **({"borders": borders} if borders else {}),
         **passages.layers,
         "costs": _numbers(costs, tones, frame),
         **area_layers,
@@ -77,7 +86,7 @@ def heat_map_of(question: FieldQuestion, costs: Array) -> Scene:
         for kind, name in enumerate(KIND_NAMES)
         if (tones == kind).any()
     ]
-    entries += [*passages.entries, *area_entries, *height_entries]
+    entries += [*passages.entries, *area_entries, *height_entries, *[legend.BORDER_ENTRY] * question.nearest]
     return with_legend(title, [facts], frame, layers, entries, SCALE_ROOM if reached else 0)
 
 
@@ -90,6 +99,18 @@ def _shade(tones: Array, costs: Array, is_reached: Array, least: float, greatest
         shares = (costs[rows][is_reached[rows]] - least) / (greatest - least or 1)
         shades = np.minimum(shares * len(_SHADES), len(_SHADES) - 1).astype(np.uint8)
         tones[rows][is_reached[rows]] = FIRST_SHADE + shades
+
+
+def _borders(nearest: Array, frame: Frame, wash: Wash) -> list[Shape]:
+    """Between cells that have different sources. Where cells are small, the wash shows them instead."""
+    if frame.cell < LEAST_OUTLINED_CELL:
+        wash.outline(nearest, INK)
+        return []
+    below, beside = (np.argwhere(each) for each in borders_of(nearest))
+    # Each side ends at the bottom right corner of its cell.
+    firsts = np.concatenate([np.add(below, (0.5, -0.5)), np.add(beside, (-0.5, 0.5))])
+    lasts = np.concatenate([below, beside]) + 0.5
+    return [Line([*ends], INK, 2) for ends in zip(frame.centres(firsts), frame.centres(lasts), strict=True)]
 
 
 def _short(cost: float) -> str:

@@ -30,6 +30,7 @@ def _stroke(colour: str, width: float, centre: Spot) -> list[Shape]:
 
 
 ROUTE_ENTRY = Entry("Route", partial(_stroke, ROUTE_COLOUR, 4))
+BORDER_ENTRY = Entry("Catchment border", partial(_stroke, INK, 2))
 SMOOTH_ENTRY = Entry("Smooth line", partial(_stroke, SMOOTH_COLOUR, 2))
 
 

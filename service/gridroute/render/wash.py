@@ -42,12 +42,21 @@ class Wash:
         chosen = (rows + cols) // stripe % 3 == 0 if striped else slice(None)
         self._colours[rows[chosen], cols[chosen]] = ImageColor.getrgb(colour)
 
+    def _sample(self) -> tuple[Array, ...]:
+        """Picks a cell for each pixel, out of an array in the board's shape."""
+        board, (height, width) = self._board, self._shape
+        return np.ix_(np.arange(height) * board.rows // height, np.arange(width) * board.cols // width)
+
+    def outline(self, zones: Array, colour: str) -> None:
+        """Where two zones meet. `zones` has the board's shape, and is negative outside them all."""
+        below, beside = borders_of(zones[self._sample()])
+        self._colours[:-1][below] = self._colours[:, :-1][beside] = ImageColor.getrgb(colour)
+
     def shade_heights(self, *, in_colour: bool = True) -> list[Entry]:
         """Slopes are lit from the north-west. Gives the legend's entries for the colours."""
-        board, (height, width) = self._board, self._shape
+        board, sample = self._board, self._sample()
         if board.heights is None:
             return []
-        sample = np.ix_(np.arange(height) * board.rows // height, np.arange(width) * board.cols // width)
         colours, heights = self._colours, board.grid.inside(board.heights.flat)
         low, high = float(np.fmin.reduce(heights, axis=None)), float(np.fmax.reduce(heights, axis=None))
         if not low < high:
@@ -69,6 +78,12 @@ class Wash:
             Entry(f"Height {value:,.5g}", partial(swatch, colour))
             for value, colour in ((low, LOWLAND), (high, HIGHLAND))
         ]
+
+
+def borders_of(zones: Array) -> list[Array]:
+    """For each cell, whether another zone lies below it, and whether one lies to its right."""
+    pairs = (zones[:-1], zones[1:]), (zones[:, :-1], zones[:, 1:])
+    return [(one != other) & (one >= 0) & (other >= 0) for one, other in pairs]
 
 
 def _light(heights: Array) -> Array:
