@@ -273,9 +273,16 @@ def test_a_very_tall_table_counts_as_sixteen_cells_wide():
     refusal(inline, text, limits=Limits(max_cells=69_999 * 16), code="too-large")
 
 
-@pytest.mark.parametrize("piece", ["00\n", "0,0\n", "0,"])
+@pytest.mark.parametrize("piece", ["00\n", "0,0\n", "10,"])
 def test_a_long_text_is_refused_before_it_is_split(piece):
-    refusal(inline, piece * 600_000, limits=Limits(max_cells=100), code="too-large")
+    text = piece * 600_000
+    tracemalloc.start()
+    try:
+        refusal(inline, text, limits=Limits(max_cells=100), code="too-large")
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 5 * len(text)  # a string for each piece would take over ten times the text
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,8 @@ import shutil
 import subprocess
 import sys
 from contextlib import nullcontext
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
 from typing import NamedTuple
 
 import pytest
@@ -48,6 +50,9 @@ def check(example, folder, port):
         return re.sub(r"(localhost|127\.0\.0\.1):8000", f"127.0.0.1:{port}", text)
 
     env = environment(data_dir=folder / "data") | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
+    # Where the page shows no reply to compare, only curl can tell that a request was refused.
+    (folder / ".curlrc").write_text("" if example.output else "fail\n")
+    env["CURL_HOME"] = str(folder)
     command = [*RUNNERS[example.language](), here(example.code)]
     run = subprocess.run(
         command, cwd=folder, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=180
@@ -82,3 +87,11 @@ def test_a_wrong_example_is_caught(page, tmp_path):
     (example,) = examples_in(page)
     with pytest.raises(AssertionError, match="line 1"):
         check(example, tmp_path, 0)
+
+
+def test_a_refused_request_is_caught_though_the_page_shows_no_reply(tmp_path):
+    (example,) = examples_in("```sh\ncurl -sS localhost:8000/healthz\n```")
+    with HTTPServer(("127.0.0.1", 0), BaseHTTPRequestHandler) as server:  # which answers everything with 501
+        Thread(target=server.handle_request, daemon=True).start()
+        with pytest.raises(AssertionError, match="error: 501"):
+            check(example, tmp_path, server.server_port)

@@ -3,6 +3,7 @@ import random
 import numpy as np
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 import gridroute
 from benchmarks.boards import maze
@@ -17,8 +18,10 @@ from gridroute.search.solvers import break_astar
 from tests.support.oracle import NAMES, Oracle
 from tests.support.solving import (
     MORE,
+    Drawn,
     check_against_oracle,
     check_path,
+    drawn,
     random_board,
     random_request,
     random_trip,
@@ -28,14 +31,34 @@ from tests.support.solving import (
 )
 
 
+def seeded_and_drawn(examples):
+    """Runs a test with seeded generators, which mix well, and with drawn ones, whose failures shrink."""
+
+    def decorate(check):
+        @pytest.mark.parametrize("is_drawn", [False, True], ids=["seeded", "drawn"])
+        def test(is_drawn):
+            generators = st.builds(lambda data: Drawn(data.draw), st.data()) if is_drawn else randoms
+            seeded(examples // 4 if is_drawn else examples)(given(generators)(check))()
+
+        return test
+
+    return decorate
+
+
 @seeded(1500)
 @given(randoms)
 def test_every_exact_solver_agrees_with_the_oracle_on_any_mix_of_rules(rng):
     check_against_oracle(random_request(rng, more=rng.choice([(), MORE])))
 
 
-@seeded(500)
-@given(randoms)
+@pytest.mark.parametrize("more", [(), *((name,) for name in MORE), MORE], ids="+".join)
+@seeded(160)
+@given(data=st.data())
+def test_every_exact_solver_agrees_with_the_oracle_on_drawn_boards_and_rules(more, data):
+    check_against_oracle(data.draw(drawn(random_request, more=more)))
+
+
+@seeded_and_drawn(500)
 def test_turn_costs(rng):
     request = random_trip(rng, random_board(rng, 14))
     request["rules"] = {"step_cost": rng.choice([0, 1, 100, 0.3]), "turn_cost": rng.choice([1, 2, 500, 0.7])}
@@ -44,8 +67,7 @@ def test_turn_costs(rng):
     assert "turn-astar" in check_against_oracle(request)
 
 
-@seeded(500)
-@given(randoms)
+@seeded_and_drawn(500)
 def test_breaking_walls_by_day_and_night(rng):
     request = random_trip(rng, random_board(rng, 10, walls=rng.choice([0.1, 0.3, 0.5, 0.7])))
     cycle = rng.choice([None, (1, 1), (1, 1), (2, 5), (3, 1)])
@@ -57,8 +79,7 @@ def test_breaking_walls_by_day_and_night(rng):
     assert ("dominance-bfs" in took) == (cycle in (None, (1, 1)))
 
 
-@seeded(400)
-@given(randoms)
+@seeded_and_drawn(400)
 def test_pacing_about_when_waiting_is_dear(rng):
     request = random_trip(rng, random_board(rng, 5, walls=0.5, others=rng.choice(["", "ad"])))
     request["rules"] = {
@@ -71,15 +92,13 @@ def test_pacing_about_when_waiting_is_dear(rng):
     assert "astar" in check_against_oracle(request)
 
 
-@seeded(300)
-@given(randoms)
+@seeded_and_drawn(300)
 def test_whole_weights(rng):
     request = random_trip(rng, random_board(rng, 14, others=rng.choice(["", "a", "ab", "abc"])))
     assert "bucket-astar" in check_against_oracle(request)
 
 
-@seeded(400)
-@given(randoms)
+@seeded_and_drawn(400)
 def test_eight_way_moves(rng):
     request = random_trip(rng, random_board(rng, 14))
     request["rules"] = {
@@ -112,8 +131,7 @@ def test_fast_solvers_match_dijkstra_on_boards_that_span_words_runs_and_slices(r
         check_path(Oracle(request), result)
 
 
-@seeded(300)
-@given(randoms)
+@seeded_and_drawn(300)
 def test_presets_agree_with_trying_every_route(rng):
     request = random_trip(rng, random_board(rng, 4, walls=0.35))
     request["preset"] = rng.choice(["race-track", "wall-break", "wall-break-day-night"])
