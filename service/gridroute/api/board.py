@@ -1,6 +1,7 @@
 """`Board` and `solve`. Each turns its keywords into a request's body, and hands that to an operation."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import Any, Literal, Self, Unpack, overload
 
 import numpy as np
@@ -80,7 +81,8 @@ class Board(Pictured):
 
         Booleans need `cell_values`. With "weights", inf is a wall, and NaN or a masked cell is solid.
         """
-        reading = read_cells(cells, options, self._context().limits)
+        with self._working() as context, context.budget().applied():
+            reading = read_cells(cells, options, context.limits)
         issue_warnings(reading.warnings)
         self._board = reading.board
 
@@ -91,7 +93,8 @@ class Board(Pictured):
 
         What is left out of the board, such as a table's header, gets a GridrouteWarning.
         """
-        reading = read_file(file, options, cls._context().limits)
+        with cls._working() as context, context.budget().applied():
+            reading = read_file(file, options, context.limits)
         issue_warnings(reading.warnings)
         return cls._of(reading.board)
 
@@ -168,9 +171,9 @@ class Board(Pictured):
     @described_by(requests.SolveRequestSchema)
     def solve(self, **fields: Unpack[SolveKeywords]) -> Result:
         """Find the cheapest route. If there is none, the result's `status` says so."""
-        context = self._context()
-        problem, budget = operations.read_problem(self._body(fields), context)
-        return Result._of(operations.solve_problem(problem, budget, context), problem)
+        with self._working() as context:
+            problem, budget = operations.read_problem(self._body(fields), context)
+            return Result._of(operations.solve_problem(problem, budget, context), problem)
 
     @described_by(requests.BatchRequestSchema)
     def batch(
@@ -181,33 +184,38 @@ class Board(Pictured):
         def keep(answer: Answer, _: object) -> Result | GridrouteError:
             return answer if isinstance(answer, GridrouteError) else Result._of(answer[1], answer[0])
 
-        body, context = self._body(fields, queries=queries), self._context()
-        return running.on_all_cores(lambda: operations.solve_batch(body, context, keep), context)
+        body = self._body(fields, queries=queries)
+        with self._working() as context:
+            return running.on_all_cores(lambda: operations.solve_batch(body, context, keep), context)
 
     @described_by(requests.MatrixRequestSchema)
     def matrix(self, sources: Points, targets: Points, **fields: Unpack[MatrixKeywords]) -> CostMatrix:
         """Find the cost from each source to each target, on all cores."""
-        body, context = self._body(fields, sources=sources, targets=targets), self._context()
-        found, _ = running.on_all_cores(lambda: operations.find_matrix(body, context), context)
+        body = self._body(fields, sources=sources, targets=targets)
+        with self._working() as context:
+            found, _ = running.on_all_cores(lambda: operations.find_matrix(body, context), context)
         return CostMatrix(found)
 
     @described_by(requests.FieldRequestSchema)
     def field(self, **fields: Unpack[FieldKeywords]) -> CostField:
         """Find the cost from a start to every cell, or from every cell to a goal."""
-        question, found, _ = operations.find_field(self._body(fields), self._context())
+        with self._working() as context:
+            question, found, _ = operations.find_field(self._body(fields), context)
         return CostField(question, found)
 
     @described_by(requests.VerifyRequestSchema)
     def verify(self, path: Points, **fields: Unpack[SolveKeywords]) -> Verdict:
         """Check and price a path of your own."""
-        reply = operations.verify(self._body(fields, path=path), self._context())
+        with self._working() as context:
+            reply = operations.verify(self._body(fields, path=path), context)
         reply["violation"] = reply["violation"] and Violation(**reply["violation"])
         return Verdict(**reply)
 
     @described_by(requests.CompareRequestSchema)
     def compare(self, **fields: Unpack[CompareKeywords]) -> Comparison:
         """Put one problem to several algorithms. Each gets an even share of the deadline."""
-        problem, entries, best_cost = operations.compare_algorithms(self._body(fields), self._context())
+        with self._working() as context:
+            problem, entries, best_cost = operations.compare_algorithms(self._body(fields), context)
         results: list[Result | GridrouteError] = []
         for _, answer, elapsed_ms in entries:
             if not isinstance(answer, GridrouteError):
@@ -219,13 +227,14 @@ class Board(Pictured):
     @described_by(FleetRequestSchema)
     def fleet(self, agents: Sequence[Agent], **fields: Unpack[FleetKeywords]) -> FleetPlan:
         """Plan paths for all the agents, on which no two collide: the best plan found in the time allowed."""
-        context = self._context()
-        question, budget = operations.read_fleet(self._body(fields, agents=agents), context)
-        return FleetPlan(question, operations.find_plan(question, budget, context))
+        with self._working() as context:
+            question, budget = operations.read_fleet(self._body(fields, agents=agents), context)
+            return FleetPlan(question, operations.find_plan(question, budget, context))
 
     def edited(self, edits: Sequence[Edit]) -> Self:
         """A new board with these edits made, and the same marks, heights and placement."""
-        board = operations.edited_board({"board": self._board, "edits": edits}, self._context())
+        with self._working() as context:
+            board = operations.edited_board({"board": self._board, "edits": edits}, context)
         return self._of(board)
 
     @overload
@@ -248,7 +257,8 @@ class Board(Pictured):
         """
         load(_PictureSchema, {"format": format, "of": of})
         if of != "board":
-            picture = operations.PICTURES[of](self._body(fields), self._context(), format)
+            with self._working() as context:
+                picture = operations.PICTURES[of](self._body(fields), context, format)
         elif fields:
             raise GridrouteError.at("/of", "invalid-request", 'of="board" takes no keyword but format.')
         else:
@@ -276,8 +286,8 @@ class Board(Pictured):
         return made
 
     @classmethod
-    def _context(cls) -> operations.Context:
-        return operations.Context(running.limits())
+    def _working(cls) -> AbstractContextManager[operations.Context]:
+        return running.working(running.limits())
 
     def _body(self, fields: Mapping[str, Any], **more: object) -> dict[str, Any]:
         for name in _SETTLED_BY_BOARD.intersection(fields):
@@ -296,11 +306,11 @@ def solve(board: Board | Cells, **fields: Unpack[InlineKeywords]) -> Result:
     """
     is_kept = isinstance(board, Board)
     body = board._body(fields) if isinstance(board, Board) else {"board": as_cells(board), **fields}
-    context = operations.Context(running.limits())
-    try:
-        problem, budget = operations.read_problem(body, context)
-    finally:
-        issue_warnings(context.warnings)
-    found = operations.solve_problem(problem, budget, context)
+    with Board._working() as context:
+        try:
+            problem, budget = operations.read_problem(body, context)
+        finally:
+            issue_warnings(context.warnings)
+        found = operations.solve_problem(problem, budget, context)
     is_kept = is_kept or problem.board.grid.own_bytes <= MAX_BYTES_KEPT_BY_RESULT
     return Result._of(found, problem if is_kept else None)

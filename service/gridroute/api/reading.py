@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from io import BufferedReader, BytesIO, FileIO
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -12,6 +13,7 @@ from gridroute.formats.inline import read_inline
 from gridroute.formats.options import OPTIONS
 from gridroute.formats.placing import with_placement
 from gridroute.formats.sidecars import path_of
+from gridroute.model.budget import checkpoint, reserve
 from gridroute.model.errors import GridrouteError, did_you_mean, quoted
 from gridroute.model.limits import Limits
 from gridroute.schemas.base import declared_fields
@@ -20,6 +22,7 @@ from gridroute.schemas.requests import BoardBodySchema
 
 Source = str | os.PathLike[str] | BinaryIO
 
+PIECE_BYTES = 1 << 20
 _HOW_TO_READ = [name for name in declared_fields(BoardBodySchema) if name != "board"]
 
 
@@ -81,10 +84,13 @@ def _read(path: Path, limits: Limits) -> bytes:
 
 
 def read_within_limit(stream: BinaryIO, limits: Limits) -> bytes:
-    data = stream.read(limits.max_body_bytes + 1) if hasattr(stream, "read") else None
-    if not isinstance(data, bytes):
+    if not hasattr(stream, "read") or not isinstance(stream.read(0), bytes):
         raise TypeError("Give a path, or a file that is open in binary mode. Board() takes cells and text.")
-    if len(data) > limits.max_body_bytes:
-        size = stream.seek(0, os.SEEK_END) if stream.seekable() else 0  # a pipe or a device has none
-        limits.check("max_body_bytes", max(size, len(data)), "bytes in the file", so_far=size < len(data))
-    return data
+    if isinstance(stream, BufferedReader) and isinstance(stream.raw, FileIO):  # the size of a pipe is 0
+        limits.check("max_body_bytes", os.fstat(stream.fileno()).st_size, "bytes in the file")
+    data = BytesIO()
+    while piece := stream.read(PIECE_BYTES):
+        checkpoint()
+        reserve(data.write(piece))
+        limits.check("max_body_bytes", data.tell(), "bytes in the file", so_far=True)
+    return data.getvalue()

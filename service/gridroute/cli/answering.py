@@ -11,12 +11,12 @@ from gridroute.cli import flags
 from gridroute.cli.command import reading_inputs
 from gridroute.cli.loading import LocalBoard, load_board, load_heights, load_scenario
 from gridroute.cli.points import load_points
-from gridroute.cli.progress import showing_progress
 from gridroute.cli.terminal import draw_in_text, summary_of
 from gridroute.cli.writing import opened, write_table
 from gridroute.model.result import reply_of
 from gridroute.operations import encode
 from gridroute.render.fleet import plan_caption
+from gridroute.runtime.progress import showing_progress
 
 WIDTH_WITHOUT_A_TERMINAL = 120
 

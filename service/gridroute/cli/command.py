@@ -15,7 +15,7 @@ import click
 from gridroute.cli.flags import READING, RULES, Sections, all_in
 from gridroute.cli.wording import explained
 from gridroute.model.errors import GridrouteError
-from gridroute.runtime.settings import limits_from_env
+from gridroute.runtime.settings import local_limits
 
 PICTURE_SUFFIXES = (".svg", ".png")
 _opened: list[Any] = []  # paths and descriptors
@@ -47,7 +47,7 @@ class SearchCommand(Command):
                 formatter.write_dl([record for flag in flags if (record := flag.get_help_record(ctx))])
 
     def invoke(self, ctx: click.Context) -> Any:
-        limits_from_env()  # a bad setting stops the command before it reads anything
+        local_limits()  # a bad setting stops the command before it reads anything
         try:
             return super().invoke(ctx)
         except GridrouteError as error:

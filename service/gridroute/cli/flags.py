@@ -130,7 +130,7 @@ _BY_HAND = [
     switch("--walk/--no-walk", "With --no-walk there are no moves, only jumps and links."),
     flag("--algorithm", str, "A solver's name. Default auto: the fastest exact one.", metavar="NAME"),
     flag("--max-cost", NUMBER, "Cells that cost more than this are out of reach."),
-    flag("--timeout-ms", int, "Give up after this long. Default: an hour."),
+    flag("--timeout-ms", int, "Give up after this long. Default: no deadline."),
     flag("--max-breaks", int, "How many walls may be entered. Default: a judge's K, else 0.", metavar="K"),
     flag("--cycle", CYCLE, "Ticks of day and of night. Walls break by day only."),
     flag("--clearance", CLEARANCE, "Cells within DISTANCE of the agent's radius weigh up to WEIGHT more."),

@@ -29,6 +29,8 @@ class _Commands(click.Group):
             raise BadInput(error.format_message()) from None
         except (GridrouteError, SettingError) as error:
             raise BadInput(str(error)) from None
+        except MemoryError:  # under ulimit, or on Windows
+            raise BadInput("The system has no more memory to give.") from None
 
 
 def _need_unix(command: str) -> None:

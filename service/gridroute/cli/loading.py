@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+from contextlib import AbstractContextManager
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ import click
 
 from gridroute.api.board import Board
 from gridroute.api.reading import read_within_limit
+from gridroute.api.running import working
 from gridroute.cli.wording import with_flags
 from gridroute.formats.movingai import Entry, read_scenario
 from gridroute.formats.reading import GridrouteWarning
@@ -17,15 +19,15 @@ from gridroute.formats.text import decode, unwrapped
 from gridroute.model.errors import GridrouteError
 from gridroute.operations import Context
 from gridroute.render.captions import counted
-from gridroute.runtime.settings import limits_from_env
+from gridroute.runtime.settings import local_limits
 
 
 class LocalBoard(Board):
-    """Nobody else is waiting for this process, so it has a job's allowance of time."""
+    """Where limits are set for jobs, a command keeps to those."""
 
     @classmethod
-    def _context(cls) -> Context:
-        return Context(limits_from_env(), is_job=True)
+    def _working(cls) -> AbstractContextManager[Context]:
+        return working(local_limits(), is_job=True)
 
 
 def _unreadable(path: Path, error: OSError) -> click.UsageError:
@@ -59,7 +61,7 @@ def load_heights(path: Path) -> LocalBoard:
 def text_of(path: Path) -> str:
     try:
         with path.open("rb") as file:
-            data = read_within_limit(file, limits_from_env())
+            data = read_within_limit(file, local_limits())
     except OSError as error:
         raise _unreadable(path, error) from None
     try:
@@ -70,7 +72,7 @@ def text_of(path: Path) -> str:
 
 def load_scenario(path: Path, count: int | None) -> list[Entry]:
     """Its first `count` agents, or all."""
-    limits = limits_from_env()
+    limits = local_limits()
     listed = islice(read_scenario(text_of(path)), min(count or sys.maxsize, sys.maxsize))
     entries = list(islice(listed, limits.max_agents))
     limits.check("max_agents", len(entries) + sum(1 for _ in listed), f"agents in {path}")

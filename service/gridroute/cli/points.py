@@ -14,7 +14,7 @@ from gridroute.formats.refusals import BadCellError
 from gridroute.formats.table import MAX_TITLE_LINES, with_decimal_point
 from gridroute.formats.text import SEPARATORS, cleaned
 from gridroute.model.errors import quoted
-from gridroute.runtime.settings import limits_from_env
+from gridroute.runtime.settings import local_limits
 
 # A file that has cells and metres is read by its cells, which are exact.
 _AXES = (("row", "col"), ("row", "column"), ("x", "y"))
@@ -25,7 +25,7 @@ _FORM = "a row and a column, such as 2,5. Other columns need a header with row a
 
 
 def load_points(path: Path) -> list[object]:
-    limits = limits_from_env()
+    limits = local_limits()
     try:
         listed = _points(text_of(path).splitlines())
         points = list(islice(listed, limits.max_matrix_entries))

@@ -40,6 +40,6 @@ def explained(error: GridrouteError, values: dict[str, Any]) -> str:
     pointer = error.errors[0].pointer if error.errors else ""
     flag = _flag_named(pointer.removeprefix("/rules").lstrip("/").partition("/")[0])
     if flag is None or (values.get(flag.name or "") in (None, ()) and not pointer.startswith("/rules/")):
-        return with_flags(error.detail.replace(", or send the request as a job", ""))
+        return with_flags(error.detail)
     detail = with_flags(error.errors[0].detail)
     return detail if detail.startswith(flag.opts[0]) else f"{flag.opts[0]}: {detail}"

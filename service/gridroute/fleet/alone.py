@@ -7,7 +7,6 @@ import numpy as np
 from gridroute.model.cells import FREE, OPEN, Array
 from gridroute.model.errors import GridrouteError
 from gridroute.model.fleet import FleetQuestion
-from gridroute.model.limits import setting_name
 from gridroute.model.rules import Rules
 from gridroute.search.core.search import Search
 from gridroute.search.kernels.fleet.hops import UNREACHABLE, count_hops
@@ -73,7 +72,7 @@ def _check_room(run: Run, agents: int, bytes_each: int) -> None:
         raise GridrouteError(
             "memory-limit",
             f"This fleet needs {bytes_each} bytes for each agent and cell, {needed:,} in all, and a search "
-            f"may have {run.budget.search_bytes:,} ({setting_name('max_search_bytes')}). Coarsen the board, "
+            f"may have {run.budget.search_bytes:,} ({run.budget.memory_source}). Coarsen the board, "
             "or plan fewer agents and add the rest with avoid.",
         )
 

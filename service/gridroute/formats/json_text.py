@@ -36,8 +36,10 @@ def parse_json(data: bytes, limits: Limits, *, is_job: bool = False) -> object:
         return parse(data)
     except orjson.JSONDecodeError as error:
         if "memory" in error.msg:  # orjson has no other way to say so
-            detail = f"There is not enough memory to parse this JSON. Lower {setting_name('max_body_bytes')}."
-            raise GridrouteError("too-large", detail) from None
+            advice = "" if limits.is_local else f" Lower {setting_name('max_body_bytes')}."
+            raise GridrouteError(
+                "too-large", f"There is not enough memory to parse this JSON.{advice}"
+            ) from None
         detail = f"This is not valid JSON: {error}." if data.strip() else "Expected JSON, but got nothing."
         raise GridrouteError("malformed-json", detail) from None
 

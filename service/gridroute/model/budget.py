@@ -14,7 +14,9 @@ from time import monotonic
 from typing import Protocol
 
 from gridroute.model.errors import GridrouteError
-from gridroute.model.limits import too_large
+from gridroute.model.limits import Limits, setting_name, too_large
+
+_DEFAULT_LIMITS = Limits()
 
 
 class SharedMemory(Protocol):
@@ -55,20 +57,26 @@ class Budget:
     # Called between slices of work. It may raise to stop the work, as a cancelled job does.
     on_pause: Callable[[], None] | None = None
     outer: "Budget | None" = None  # the one that this is a stage or a share of
+    limits: Limits = _DEFAULT_LIMITS  # those that it was made from, by which its refusals are worded
+
+    @property
+    def memory_source(self) -> str:
+        return self.limits.source("max_search_bytes")
 
     def check(self) -> None:
         if monotonic() > self.deadline:
             raise GridrouteError(
                 "time-limit",
                 "The deadline passed before the work ended, so an answer may still exist. "
-                "Raise timeout_ms, or send the request as a job.",
+                f"Raise timeout_ms{'' if self.limits.is_local else ', or send the request as a job'}.",
             )
         if self.on_pause is not None:
             self.on_pause()
 
     def check_reply(self, nbytes: int, *, so_far: bool = False) -> None:
         if nbytes > self.reply_bytes:
-            raise too_large("max_reply_bytes", self.reply_bytes, nbytes, "bytes in the reply", so_far=so_far)
+            source = setting_name("max_reply_bytes")
+            raise too_large(source, self.reply_bytes, nbytes, "bytes in the reply", so_far=so_far)
 
     def reserve(self, nbytes: int) -> None:
         """Count `nbytes` until the stage ends, or else the request."""
@@ -98,7 +106,9 @@ class Budget:
     def stage(self) -> Iterator["Budget"]:
         """An applied budget whose reservations are all given back when the `with` block ends."""
         memory = None if self.shared_memory is None else _StageMemory(self.shared_memory)
-        inner = Budget(self.deadline, self.search_bytes, self.reply_bytes, memory, self.on_pause, self)
+        inner = Budget(
+            self.deadline, self.search_bytes, self.reply_bytes, memory, self.on_pause, self, self.limits
+        )
         try:
             with inner.applied():
                 yield inner

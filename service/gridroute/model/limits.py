@@ -1,6 +1,7 @@
 """How large a request may be. Each field is the setting GRIDROUTE_<NAME>."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from gridroute.model.errors import Fault, GridrouteError
 
@@ -12,11 +13,11 @@ def setting_name(field: str) -> str:
 
 
 def too_large(
-    field: str, limit: int, amount: int, what: str, pointer: str | None = None, *, so_far: bool = False
+    source: str, limit: int, amount: int, what: str, pointer: str | None = None, *, so_far: bool = False
 ) -> GridrouteError:
-    """`so_far` says that counting stopped at the limit, so the whole may be more than `amount`."""
+    """`source` sets the limit. `so_far` says that counting stopped there, so the whole may be more."""
     counted = f"at least {amount:,}" if so_far else f"{amount:,}"
-    detail = f"Too many {what}: {counted}, and the limit is {limit:,} ({setting_name(field)})."
+    detail = f"Too many {what}: {counted}, and the limit is {limit:,} ({source})."
     return GridrouteError("too-large", detail, [] if pointer is None else [Fault(pointer, detail)])
 
 
@@ -40,10 +41,33 @@ class Limits:
     max_legend_entries: int = 4_096
     max_upload_parts: int = 64
 
+    is_local: ClassVar = False
+
+    def has(self, field: str) -> bool:
+        """Whether a setting, or its default, is in force."""
+        return True
+
+    def source(self, field: str) -> str:
+        """What sets a limit, for a refusal."""
+        if self.has(field):
+            return setting_name(field)
+        return "this machine's memory" if field.endswith("_bytes") else "the most that gridroute can count"
+
     def check(
         self, field: str, amount: int, what: str, pointer: str | None = None, *, so_far: bool = False
     ) -> None:
         """Refuse an `amount` of `what` (such as "cells") that is past the limit `field`."""
         limit = getattr(self, field)
         if amount > limit:
-            raise too_large(field, limit, amount, what, pointer, so_far=so_far)
+            raise too_large(self.source(field), limit, amount, what, pointer, so_far=so_far)
+
+
+@dataclass(frozen=True)
+class LocalLimits(Limits):
+    """For Python and the command line, where a limit that is not set is whatever the machine can do."""
+
+    unset: frozenset[str] = frozenset()
+    is_local: ClassVar = True
+
+    def has(self, field: str) -> bool:
+        return field not in self.unset

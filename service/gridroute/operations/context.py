@@ -10,7 +10,7 @@ from gridroute.formats.reading import ReadWarning
 from gridroute.model.board import Board
 from gridroute.model.budget import Budget, SharedMemory
 from gridroute.model.errors import GridrouteError
-from gridroute.model.limits import Limits, setting_name
+from gridroute.model.limits import Limits
 from gridroute.model.result import Result
 from gridroute.schemas import problems
 from gridroute.schemas.base import RequestSchema, load
@@ -36,13 +36,20 @@ class Context:
     explored: list[tuple[str, int]] = field(default_factory=list)  # (algorithm, states) per search
     warnings: list[ReadWarning] = field(default_factory=list)  # about an inline board
 
+    def budget(self, deadline: float = np.inf) -> Budget:
+        sizes = self.limits.max_search_bytes, self.limits.max_reply_bytes
+        return Budget(deadline, *sizes, self.shared_memory, self.on_pause, limits=self.limits)
+
 
 def timeout_ms_of(given: Fields, context: Context) -> int:
-    name = "max_job_timeout_ms" if context.is_job else "max_timeout_ms"
-    limit = getattr(context.limits, name)
-    timeout: int = given.get("timeout_ms", limit if context.is_job else min(limit, DEFAULT_TIMEOUT_MS))
+    limits = context.limits
+    is_job = context.is_job and limits.has("max_job_timeout_ms")
+    name = "max_job_timeout_ms" if is_job else "max_timeout_ms"
+    limit = getattr(limits, name)
+    default = limit if is_job or limits.is_local else min(limit, DEFAULT_TIMEOUT_MS)
+    timeout: int = given.get("timeout_ms", default)
     if timeout > limit:
-        detail = f"timeout_ms must be at most {limit:,} ({setting_name(name)})."
+        detail = f"timeout_ms must be at most {limit:,} ({limits.source(name)})."
         raise GridrouteError.at("/timeout_ms", "invalid-request", detail)
     return timeout
 
@@ -58,9 +65,7 @@ def read_request(schema: type[RequestSchema], body: object, context: Context) ->
     problems.check_list_lengths(body, limits)
     given = load(schema, body)
     deadline = context.started + timeout_ms_of(given, context) / 1000
-    budget = Budget(
-        deadline, limits.max_search_bytes, limits.max_reply_bytes, context.shared_memory, context.on_pause
-    )
+    budget = context.budget(deadline)
     with budget.applied():
         board = problems.board_of(given, limits, context.find_board, context.warnings)
         given = in_cells(given, board)

@@ -8,6 +8,8 @@ import math
 import mmap
 import os
 import platform
+import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -48,11 +50,20 @@ def usable_cores(root: Path = Path("/")) -> int:
 
 
 def usable_memory(root: Path = Path("/")) -> int:
-    """In bytes."""
+    """In bytes. Windows does not tell, and needs no guard: it refuses memory that it cannot supply."""
+    if not hasattr(os, "sysconf"):
+        return sys.maxsize
     sizes = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
     for group in _groups(root, "memory"):
         sizes += _numbers(group, "memory.max", "memory.limit_in_bytes")
     return min(sizes)
+
+
+def free_memory(root: Path = Path("/")) -> int:
+    """What this process could still take, beside what it and others hold."""
+    sizes = re.findall(r"^(?:MemAvailable|SwapFree): *(\d+) kB", _read(root / "proc/meminfo"), re.MULTILINE)
+    spare = 1024 * sum(map(int, sizes)) if sizes else sys.maxsize
+    return max(min(spare, usable_memory(root) - resident_bytes(os.getpid())), 0)
 
 
 def resident_bytes(pid: int) -> int:

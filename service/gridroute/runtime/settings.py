@@ -9,13 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from gridroute.model.errors import quoted
-from gridroute.model.limits import MIB, Limits, setting_name
+from gridroute.model.limits import MIB, Limits, LocalLimits, setting_name
+from gridroute.runtime.machine import usable_memory
 
 DEFAULT_OWNER = "default"  # of a bare key, and of whatever is stored without keys
 
 _MAX_NUMBER = 2**62
+_UNREACHED = 10**12  # as milliseconds, 31 years: a deadline that is finite, so that time left can be reckoned
 _RANGES = {
     "max_cells": (1, 2**28),  # the kernels index cells with 32 bits
+    "max_via": (1, 32_000),  # and waypoints with 16
     "workers": (1, 1024),
     "max_searches": (1, 1024),
     "max_waiters": (0, 10_000),
@@ -68,7 +71,7 @@ class Settings:
     @classmethod
     def from_env(cls, env: Mapping[str, str] = os.environ) -> "Settings":
         _refuse_unknown(env)
-        settings = cls(limits=limits_from_env(env), **_given(cls, env))
+        settings = cls(limits=Limits(**_given(Limits, env)), **_given(cls, env))
         keys = setting_name("api_keys")
         if keys in env and not settings.owners_by_key():
             raise SettingError(f"{keys} is set but holds no key. To serve without keys, unset it.")
@@ -102,8 +105,12 @@ class Settings:
         return owners
 
 
-def limits_from_env(env: Mapping[str, str] = os.environ) -> Limits:
-    return Limits(**_given(Limits, env))
+def local_limits(env: Mapping[str, str] = os.environ) -> LocalLimits:
+    """Those that are set. The others are as high as they can be."""
+    given, names = _given(Limits, env), [each.name for each in fields(Limits)]
+    highest = {name: _RANGES.get(name, (1, _UNREACHED))[1] for name in names}
+    highest["max_search_bytes"] = highest["max_body_bytes"] = min(usable_memory(), _MAX_NUMBER)
+    return LocalLimits(**highest | given, unset=frozenset(names).difference(given))
 
 
 def _variables(holder: type) -> dict[str, Field[Any]]:

@@ -1,14 +1,15 @@
 """Many searches on several cores."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from contextvars import ContextVar, copy_context
+from contextvars import copy_context
 from itertools import count, takewhile
 from threading import Event
 from time import monotonic
 from typing import TypeVar
+
+from gridroute.runtime.progress import watched
 
 T = TypeVar("T")
 
@@ -18,40 +19,12 @@ LOOK_SECONDS = 0.002
 FEW_TASKS = 8
 
 
-class Progress:
-    """How far the latest `spread` has come."""
-
-    done = tasks = 0
-
-    def counting(self, task: Callable[[int], T], tasks: int) -> Callable[[int], T]:
-        self.done, self.tasks, ended = 0, tasks, count(1)
-
-        def counted(position: int) -> T:
-            result = task(position)
-            self.done = next(ended)
-            return result
-
-        return counted
-
-
-_watcher: ContextVar[Progress | None] = ContextVar("progress", default=None)
-
-
-@contextmanager
-def watching(progress: Progress) -> Iterator[None]:
-    token = _watcher.set(progress)
-    try:
-        yield
-    finally:
-        _watcher.reset(token)
-
-
 def spread(task: Callable[[int], T], tasks: int, threads: int, seconds: float = math.inf) -> list[T]:
     """`[task(0), task(1), ...]`. The first exception stops the rest and is raised.
 
     On one thread, no task but the first starts once `seconds` have passed, so the list may be short.
     """
-    if progress := _watcher.get():
+    if progress := watched.get():
         task = progress.counting(task, tasks)
     if min(threads, tasks) < 2:
         stop_at = monotonic() + seconds

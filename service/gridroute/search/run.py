@@ -11,10 +11,11 @@ from gridroute.model.budget import Budget
 from gridroute.model.cells import Array
 from gridroute.model.errors import GridrouteError
 from gridroute.model.grid import Grid
-from gridroute.model.limits import MIB, setting_name
+from gridroute.model.limits import MIB
 from gridroute.model.route import BYTES_PER_TICK, cost_overflow
 from gridroute.model.rules import Cycle, Rules
 from gridroute.model.shortcuts import NO_SHORTCUTS, Shortcuts
+from gridroute.runtime.progress import watched
 from gridroute.search import scratch
 from gridroute.search.kernels import stats
 from gridroute.search.kernels.clock import Clock, schedule
@@ -124,7 +125,7 @@ class Run:
             raise GridrouteError(
                 "memory-limit",
                 f"The search needs more than {self.budget.search_bytes:,} bytes "
-                f"({setting_name('max_search_bytes')}), so it stopped. A route may still exist.",
+                f"({self.budget.memory_source}), so it stopped. A route may still exist.",
             )
         # Small searches are bounded by their number, and stay clear of the lock behind shared memory.
         unshared = self._held - self._shared
@@ -164,7 +165,11 @@ class Run:
 
     def resized(self, array: Array, length: int) -> Array:
         """Longer scratch that begins with `array`, which must not be used again."""
-        self.charge(0 if length <= MAX_ITEMS else self.budget.search_bytes)
+        if length > MAX_ITEMS:
+            detail = (
+                f"The search stopped at {MAX_ITEMS:,} states, all that it can count. A route may still exist."
+            )
+            raise GridrouteError("memory-limit", detail)
         longer = self.scratch(length, array.dtype)
         longer.view(np.uint8)[: array.nbytes] = array.view(np.uint8)  # records are slow to copy as such
         self.discard(array)
@@ -244,6 +249,8 @@ class Run:
             if status == FULL and grow is not None:
                 state = grow(self, state)
                 continue
+            if progress := watched.get():
+                progress.states = self.expanded
             self.pause_after(3 * self.expanded + 1)
             if self.is_hopeless is not None and self.is_hopeless(self.expanded):
                 break
