@@ -91,7 +91,7 @@ def test_following_a_fields_directions_costs_what_it_says(rng):
     request["rules"] = {name: value for name, value in request["rules"].items() if name in kept}
     question, budget = read_field(request, operations.Context(Limits()))
     field = search.cost_field(replace(question, directions=True), budget)
-    points, costs, onward = (each.tolist() for each in field.reached())
+    points, costs, onward = (each.tolist() for each in field.reached()[:3])
     next_of, arrows = dict(zip(map(tuple, points), onward, strict=True)), field.directions()
     assert costs == sorted(costs)
     for point, cost in zip(points, costs, strict=True):
