@@ -1,5 +1,7 @@
 """Reading costs out of a store once its search has ended."""
 
+from functools import reduce
+
 import numpy as np
 
 from gridroute.model.cells import Array
@@ -95,7 +97,7 @@ def all_by_slot(run: Run, store: Store, slots: int, spec: SearchSpec) -> Reached
     if isinstance(store, DenseStore):
         by_slot = store.costs[: store.counts[NODES]].reshape(-1, 1 << store.slot_bits)[:, :slots]
         run.charge(by_slot.nbytes + by_slot.size + 24 * len(by_slot))
-        cells, rows = _cells_of(store), np.flatnonzero((by_slot < np.inf).any(axis=1))
+        cells, rows = _cells_of(store), np.flatnonzero(reduce(np.minimum, by_slot.T) < np.inf)
         run.budget.check()
         costs = by_slot[rows]
         costs[costs == np.inf] = np.nan

@@ -14,18 +14,19 @@ from gridroute.search.run import Run
 from gridroute.search.solvers.solver import Sweep
 from gridroute.search.spec import Reached, SearchSpec
 
-STATES_PER_BLOCK = 1 << 16
+STATES_PER_BLOCK = 1 << 17
 
 
-def _half(spec: SearchSpec, run: Run, sweep: Sweep) -> Reached:
+def _half(spec: SearchSpec, run: Run, sweep: Sweep) -> tuple[Reached, Automaton]:
     """Its costs and sources have a column for each slot of the steering."""
     if spec.rules.heeds_headings or spec.rules.limits_runs:
         search = Search(spec, run)
         search.advance()
-        return search.reached_by_slot()
+        return search.reached_by_slot(), search.automaton
     reached = sweep.run(spec, run)
     sources = None if reached.sources is None else reached.sources[:, np.newaxis]
-    return Reached(reached.cells, reached.costs[:, np.newaxis], sources=sources)
+    by_slot = Reached(reached.cells, reached.costs[:, np.newaxis], sources=sources)
+    return by_slot, steering_for(spec, run, is_dense=True)
 
 
 @np.errstate(over="ignore")
@@ -51,10 +52,10 @@ def corridor(spec: SearchSpec, run: Run, sweep: Sweep, names_goals: bool) -> Rea
     """Like a sweep with no goals. Its sources, if it wants any, are its starts or else its goals."""
     ends = (spec.reversed(), spec) if names_goals else (spec, spec.reversed())
     specs = [each._replace(goals=(), in_every_mode=True) for each in ends]
-    half = _half(specs[0], run, sweep)
+    half, steering = _half(specs[0], run, sweep)
     run.release()
     with run.budget.holding(half.nbytes):
-        other = _half(specs[1]._replace(wants_sources=False), run, sweep)
+        other, other_steering = _half(specs[1]._replace(wants_sources=False), run, sweep)
     run.release()
     run.charge(half.nbytes + other.nbytes)
 
@@ -62,13 +63,14 @@ def corridor(spec: SearchSpec, run: Run, sweep: Sweep, names_goals: bool) -> Rea
     rows[other.cells] = np.arange(1, len(other.cells) + 1, dtype=np.int32)
     costs = run.empty(len(half.cells), np.float64)
     sources = None if half.sources is None else run.empty(len(costs), half.sources.dtype)
-    steering = steering_for(specs[0], run, is_dense=True), steering_for(specs[1], run, is_dense=True)
     size = max(STATES_PER_BLOCK // half.costs.shape[1], 1)
     for first in range(0, len(costs), size):
         run.budget.check()
         block = slice(first, first + size)
         other_rows = rows[half.cells[block]]
-        least, slots = _joined(spec, half.costs[block], other.costs[other_rows - 1], steering)
+        least, slots = _joined(
+            spec, half.costs[block], other.costs[other_rows - 1], (steering, other_steering)
+        )
         costs[block] = np.where(other_rows > 0, least, np.nan)
         if sources is not None and half.sources is not None:
             sources[block] = half.sources[block][np.arange(len(slots)), slots]

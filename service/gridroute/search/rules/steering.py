@@ -100,7 +100,7 @@ def automaton(rules: Rules, first: int, last: int, may_turn_back: bool, is_start
 def join_prices(rules: Rules, one: Automaton, other: Automaton, slot: int, other_slots: Array) -> Array:
     """For halves of a route that meet on a cell, each found from its own end: the price of the turn there.
 
-    NaN where they do not fit. Both must keep opposite headings and the start in slots of their own.
+    NaN where they do not fit. Both must have been searched `in_every_mode`.
     """
     run, other_runs = one.runs[slot], other.runs[other_slots]
     if run == 0:
@@ -118,6 +118,8 @@ def steering_for(spec: SearchSpec, run: Run, is_dense: bool) -> Automaton:
     may_turn_back = not is_dense or is_directed or spec.last_heading != FREE or spec.in_every_mode
     may_turn_back = may_turn_back or bool(spec.via) or spec.first_mode != START_MODE
     is_read_by_slot = spec.in_every_mode or (len(spec.goals) == 0 and spec.last_heading != FREE)
+    if is_dense and len(spec.goals) == 0 and spec.last_heading == FREE:
+        is_read_by_slot = False  # the store gives a start with no heading to every slot, which is as good
     # A start that costs more than another may be reached from that one for less, but not with its heading.
     are_seeds_unequal = spec.seed_costs is not None
     is_start_apart = bool(run.shortcuts) or is_read_by_slot or are_seeds_unequal
