@@ -11,6 +11,7 @@ from benchmarks.mixes import KNIGHT
 from gridroute import operations, solve
 from gridroute.model.closures import LAST_TICK
 from gridroute.model.limits import MIB
+from gridroute.search.queries import reach
 from tests.support.solving import call, refusal
 
 LINE = {"board": ["....."]}
@@ -94,6 +95,13 @@ def test_a_rectangle_of_goals_or_starts_is_one_entry():
     assert call(operations.solve, {"board": board, "goals": edge}, max_goals=1)["cost"] == 200
     result = call(operations.solve, {"board": board, "starts": edge, "goal": [7, 0]}, max_goals=1)
     assert (result["cost"], result["path"][0]) == (200, [7, 200])
+
+
+def test_many_starts_do_not_each_set_off_a_look_for_a_pocket(monkeypatch):
+    looks = []
+    monkeypatch.setattr(reach, "is_walled_in", lambda *_: looks.append(1))
+    solve(np.zeros((600, 600), np.uint8), starts={"rect": [[0, 1], [599, 599]]}, goal=[0, 0])
+    assert len(looks) == 1
 
 
 def test_a_query_finds_a_terrain_that_the_batchs_edits_have_changed():

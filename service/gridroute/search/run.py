@@ -36,6 +36,7 @@ State = TypeVar("State")
 MAX_LISTED = 1_000_000
 # Expansions between looks at the clock: a few hundredths of a second in the slowest kernel.
 LONGEST_SLICE = 1 << 16
+BYTES_PER_COPY = 32 * MIB  # between looks at the clock
 FIRST_TRACE = 1 << 17  # cells; a longer route is traced twice
 MAX_ITEMS = 2**31 - 1  # of an array that a kernel indexes with 32 bits
 _NO_BYTES, _NO_INDEXES, _NO_REALS = np.empty(0, np.uint8), np.empty(0, np.int32), np.empty(0)
@@ -171,7 +172,10 @@ class Run:
             )
             raise GridrouteError("memory-limit", detail)
         longer = self.scratch(length, array.dtype)
-        longer.view(np.uint8)[: array.nbytes] = array.view(np.uint8)  # records are slow to copy as such
+        old, new = array.view(np.uint8), longer.view(np.uint8)[: array.nbytes]  # records are slow to copy
+        for first in range(0, len(old), BYTES_PER_COPY):
+            self.budget.check()
+            new[first : first + BYTES_PER_COPY] = old[first : first + BYTES_PER_COPY]
         self.discard(array)
         return longer
 

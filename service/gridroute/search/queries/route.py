@@ -86,7 +86,7 @@ def _pocket_watch(problem: Problem, run: Run) -> Callable[[int], bool]:
         nonlocal next_look
         if expanded < next_look:
             return False
-        next_look = 4 * expanded
+        next_look = 4 * expanded + 1  # many starts pause often before the first state
         cells = max(FIRST_POCKET_CELLS, expanded // STATES_PER_POCKET_CELL // (1 + len(problem.via)))
         return reach.is_walled_in(problem, run, cells)
 
