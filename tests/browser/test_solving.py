@@ -19,7 +19,8 @@ def test_it_opens_on_a_solved_example_with_turns_a_broken_wall_and_a_wait(playgr
 
 def test_every_example_has_a_route(playground):
     app = playground()
-    examples = app.page.locator("#examples button").all()
+    app.unfold_examples()
+    examples = app.page.locator("#examples button[aria-pressed]").all()
     assert len(examples) > 1
     for example in examples:
         example.click()

@@ -122,10 +122,18 @@ class Playground:
         self.page.get_by_role("button", name=name, exact=True).click()
 
     def pick_tool(self, name):
-        if name in ("Link", "Terrain", "Add robot") and self.page.locator("#more-tools").is_hidden():
+        if not (tool := self.page.get_by_role("radio", name=name, exact=True)).count():
             self.press("More tools")
-        self.page.get_by_role("radio", name=name, exact=True).check()
+        tool.check()
         self.settled()
+
+    def unfold_examples(self):
+        if self.page.locator("#more-examples").is_visible():
+            self.press("More…")
+
+    def play_to(self, tick):
+        self.settled().field("Playback position").fill(str(tick))
+        expect(self.page.locator("#moment")).to_contain_text(f"Tick {tick} ")
 
     def field(self, label):
         return self.page.get_by_label(label, exact=True)

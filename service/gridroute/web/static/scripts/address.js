@@ -4,7 +4,7 @@
 
 import { EXAMPLES } from "./problem/examples.js";
 import { emptyBoard } from "./problem/generate.js";
-import { TOO_LONG, hashFor, isHandMade, requestInLink } from "./problem/link.js";
+import { TOO_LONG, hashFor, requestInLink } from "./problem/link.js";
 import { problemOf, problemOfExample } from "./problem/opening.js";
 import { requestOf } from "./problem/request.js";
 import { boardOf, currentRequest } from "./service/boards.js";
@@ -52,7 +52,7 @@ async function readAddress() {
   try {
     const { request = await requestInLink(location.hash), remarks } = history.state ?? {};
     if (!request) return () => replaceProblem(problemOfExample(EXAMPLES[0]));
-    const problem = problemOf(request, await boardOf(request, { isOurs: Boolean(remarks) || !isHandMade(location.hash) }));
+    const problem = problemOf(request, await boardOf(request));
     return () => replaceProblem({ ...problem, title: LINK_TITLE, ...remarks });
   } catch (error) {
     const obstacle = { title: "That link could not be opened", message: error.message };

@@ -25,7 +25,7 @@ const BLANK_REMARKS = {
 /** How the user has set up the page. */
 const FIRST_CHOICES = {
   tool: "wall",
-  brushes: { weight: 3, terrain: "sand" }, // what those tools paint, or null while their field is wrong
+  brushes: { weight: 3, terrain: "sand" }, // by tool: what is in its field, or null while that is wrong
   heatMap: { on: false, view: "start", maxCost: undefined },
   comparing: false,
 };
@@ -42,13 +42,13 @@ export const state = {
   obstacle: null, // the error of a broken link. It holds back the search until the problem changes
   typo: null, // the error of a field that cannot be read. It holds back the search until that is fixed
   searching: false, // for long enough to say so
-  heat: null, // { costs, least, most }
+  heat: null, // { costs, least, most, nearest }
   stroke: null, // an object for as long as one drag lasts
   typing: null, // an object for as long as one value is being typed
-  anchor: null, // the first cell of a link or a robot that is being added
+  anchor: null, // the first cell of a link, a robot or a jump that is being added
   cursor: null, // the keyboard's cell
   hover: null, // the pointer's cell
-  playhead: null, // { tick, action } while the route plays
+  playhead: null, // { tick, action, keys } while the route plays
   spread: null, // { ranks, shown, front } while the search replays
 };
 

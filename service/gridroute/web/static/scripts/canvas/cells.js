@@ -57,7 +57,7 @@ export class CellPainter {
   /** After a dab of paint, only the cells around it are sampled again. */
   #refresh(scene, area, stride) {
     const { board, terrain, spread, heat } = scene;
-    const source = [board, board.terrains.length, terrain, spread, heat, colours, stride, ...Object.values(area)];
+    const source = [board, board.terrains.length, board.relief, terrain, spread, heat, colours, stride, ...Object.values(area)];
     const written = source.every((part, at) => part === this.#sampledFrom[at]) && board.writtenSince(this.#version);
     const stale = written ? areaAround(written.map((index) => board.point(index)), area) : area;
     [this.#sampledFrom, this.#version] = [source, board.version];

@@ -12,6 +12,8 @@ const LONG_STEP = 10;
 
 let held = null; // the marker that moves with the cursor
 
+const firstCell = () => markers()[0]?.cell ?? [0, 0];
+
 function step([down, across], length) {
   const cursor = state.board.nearest([state.cursor[0] + down * length, state.cursor[1] + across * length]);
   view.reveal(cursor);
@@ -61,7 +63,7 @@ const KEYS = {
 
 function describeCursor() {
   const [words, marker] = [[cellWords(state, state.cursor)], held ?? markerAt(state.cursor)];
-  if (marker) words.push(`${held ? "carrying the " : ""}${nameOf(marker)}`);
+  if (marker && (held || marker.sign !== "key")) words.push(`${held ? "carrying the " : ""}${nameOf(marker)}`);
   byId("cursor-words").textContent = words.join(", ");
 }
 
@@ -69,7 +71,7 @@ function onKey(event) {
   const [arrow, action] = [ARROWS[event.key], KEYS[event.key.toLowerCase()]];
   if (event.ctrlKey || event.metaKey || event.altKey || !(arrow || action)) return;
   event.preventDefault();
-  if (!state.cursor) update({ cursor: markers()[0].cell });
+  if (!state.cursor) update({ cursor: firstCell() });
   if (arrow) step(arrow, event.shiftKey ? LONG_STEP : 1);
   else action();
   describeCursor();
@@ -80,7 +82,7 @@ export function setUpKeyboard() {
   canvas.addEventListener("keydown", onKey);
   canvas.addEventListener("focus", () => {
     if (!canvas.matches(":focus-visible")) return;
-    update({ cursor: state.board.nearest(left ?? markers()[0].cell) });
+    update({ cursor: state.board.nearest(left ?? firstCell()) });
     describeCursor();
   });
   canvas.addEventListener("blur", () => {

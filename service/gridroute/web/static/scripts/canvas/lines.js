@@ -4,6 +4,7 @@ import { lineAlong } from "../problem/route.js";
 import { colours, robotColour } from "./colours.js";
 
 const MAX_ARCS = 1000;
+const MAX_TRAILS = 40;
 
 /** `line` is in cells, and `width` in pixels. */
 function drawLine(pen, view, line, colour, width, opacity = 1) {
@@ -56,6 +57,11 @@ export function drawPlan(pen, view, plan, playhead) {
     drawLine(pen, view, line, robotColour(position), Math.max(view.scale * 0.07, 1), playhead ? 0.25 : 0.8);
     pen.restore();
   });
+}
+
+/** The ways of the agents that a route has to avoid. */
+export function drawTrails(pen, view, others) {
+  for (const { path } of others.slice(0, MAX_TRAILS)) drawLine(pen, view, lineAlong(path), colours.ink, Math.max(view.scale * 0.07, 1), 0.4);
 }
 
 /** The square of an agent with a size, or the circle of one with a radius. */

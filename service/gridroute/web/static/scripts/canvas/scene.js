@@ -1,10 +1,12 @@
 // Draws a board with its route and signs, for the stage and for each compared algorithm.
 
 import { HEADINGS } from "../problem/cell.js";
+import { jumpsOf } from "../problem/jumps.js";
 import { markers } from "../problem/markers.js";
 import { PARTS, isFleet } from "../problem/parts.js";
 import { placeAt } from "../problem/route.js";
-import { drawArc, drawFootprint, drawLinks, drawPlan, drawRoute } from "./lines.js";
+import { drawAreas } from "./areas.js";
+import { drawArc, drawFootprint, drawLinks, drawPlan, drawRoute, drawTrails } from "./lines.js";
 import { drawSign } from "./signs.js";
 
 export const MIN_MARKER = 24;
@@ -63,36 +65,60 @@ function drawEvents(scene, sign, placeOf) {
 function drawMarkers(scene, sign, placeOf) {
   const { settings, playhead } = scene;
   for (const { cell, part, position, sign: name } of markers(scene)) {
-    const { ends, required } = PARTS[part];
+    const { ends, areas, required } = PARTS[part];
+    if (areas) continue; // a key is drawn with its area
     const detail = required ? settings[`${name}_heading`] : position + 1;
     const isUnderWay = name === "robot" && playhead;
     if (!isUnderWay) sign(name, cell, ends ? MIN_SIGN : MIN_MARKER, detail, placeOf(name, cell));
   }
 }
 
+/** Each agent to avoid, where it is at the playhead. While nothing plays, where it begins. */
+function drawOthers({ avoid, playhead }, sign) {
+  avoid.forEach(({ path, start_tick: first = 0, stays = true }, position) => {
+    const step = playhead ? playhead.tick - first : 0;
+    if (step >= 0 && (stays || step < path.length)) sign("other", placeAt(path, step), MIN_SIGN, position + 1);
+  });
+}
+
+/** Where a jump from this cell would land. */
+function drawLandings(scene, [row, col], sign) {
+  const cells = jumpsOf(scene).map(({ by: [down, across] }) => [row + down, col + across]);
+  for (const cell of cells.filter((each) => scene.board.holds(each))) sign("landing", cell, MIN_SIGN);
+}
+
 function drawTrip(pen, view, scene, sign) {
   const { starts, links, settings, route, playhead } = scene;
   drawLinks(pen, view, links);
+  drawTrails(pen, view, scene.avoid);
   if (route) drawRoute(pen, view, route, playhead);
+  drawAreas(pen, view, scene, sign, ["start", "goal", "key"]);
+  drawOthers(scene, sign);
   const placeOf = placer();
   drawMarkers(scene, sign, placeOf);
   const agent = route && playhead ? route.path[playhead.tick] : null;
-  drawFootprint(pen, view, agent ?? route?.path[0] ?? starts[0], settings);
+  const standing = agent ?? route?.path[0] ?? starts[0];
+  drawLandings(scene, standing, sign);
+  drawFootprint(pen, view, standing, settings);
   if (agent) sign("agent", agent, MIN_MARKER, HEADINGS.indexOf(playhead.action?.heading));
   if (route) drawEvents(scene, sign, placeOf);
 }
 
 function drawFleet(pen, view, scene, sign) {
-  const { plan = [], playhead } = scene;
+  const { agents, plan = [], playhead } = scene;
   drawPlan(pen, view, plan, playhead);
   drawMarkers(scene, sign, placer());
-  if (playhead) plan.forEach(({ path }, position) => sign("robot", placeAt(path, playhead.tick), MIN_SIGN, position + 1));
+  plan.forEach(({ path }, position) => {
+    const isOnFloor = playhead && (agents[position]?.stays !== false || playhead.tick <= path.length - 1);
+    if (isOnFloor) sign("robot", placeAt(path, playhead.tick), MIN_SIGN, position + 1);
+  });
 }
 
 export function drawScene(pen, view, cellPainter, scene) {
   const { faults = [], anchor, hover, cursor } = scene;
   const sign = signer(pen, view);
   cellPainter.draw(pen, view, scene);
+  drawAreas(pen, view, scene, sign, ["gate", "door"]);
   (isFleet(scene) ? drawFleet : drawTrip)(pen, view, scene, sign);
   for (const cell of faults) sign("fault", cell, MIN_MARKER);
   if (anchor && (cursor ?? hover)) drawArc(pen, view, anchor, cursor ?? hover);

@@ -1,7 +1,7 @@
 // The signs on a board. Each has a shape of its own, so none is told by colour alone.
 
 import { HEADINGS, exitNames } from "../problem/cell.js";
-import { colours, robotColour } from "./colours.js";
+import { colours, lockColour, robotColour } from "./colours.js";
 
 const UNIT = 32; // signs are drawn for a cell this wide, about its middle
 
@@ -52,6 +52,17 @@ function beak(pen, heading, colour) {
   pen.restore();
 }
 
+/** In a corner, where a route through the cell leaves it in sight. */
+function cornerNumber(pen, number, colour) {
+  pen.translate(-9, -9);
+  pen.scale(0.68, 0.68);
+  fill(pen, circle(9.5), colour);
+  letter(pen, number);
+}
+
+const FRAME = "M-14-14h28v28h-28z";
+const DOORWAY = "M-14 15V-3a14 12 0 0 1 28 0V15";
+
 const SIGNS = {
   start(pen, heading) {
     beak(pen, heading, colours.start);
@@ -80,6 +91,42 @@ const SIGNS = {
     fill(pen, "M0-15L15 0L0 15L-15 0z", colours.waypoint);
     letter(pen, number);
   },
+  gate(pen, number) {
+    fill(pen, FRAME, colours.paper, false);
+    stroke(pen, `${FRAME}M-7-14v28M0-14v28M7-14v28M-14 0h28`, colours.gate, 2.5);
+    if (number) cornerNumber(pen, number, colours.gate);
+  },
+  openGate(pen, number) {
+    stroke(pen, "M-14-8v-6h6M8-14h6v6M14 8v6h-6M-8 14h-6v-6", colours.gate, 2);
+    cornerNumber(pen, number, colours.gate);
+  },
+  door(pen, number) {
+    const colour = lockColour((number ?? 1) - 1);
+    fill(pen, DOORWAY, colour, false);
+    fill(pen, "M-2 1a4 4 0 1 1 4 0l2 9h-8z", colours.paper, false);
+    if (number) cornerNumber(pen, number, colour);
+  },
+  openDoor(pen, number) {
+    stroke(pen, DOORWAY, lockColour(number - 1), 2);
+    cornerNumber(pen, number, lockColour(number - 1));
+  },
+  key(pen, number) {
+    const [colour, shaft] = [lockColour((number ?? 1) - 1), "M0 0H14v7M8 0v5"];
+    stroke(pen, shaft, colours.paper, 8);
+    pen.translate(-6, 0);
+    fill(pen, circle(9), colour);
+    if (number) letter(pen, number);
+    else fill(pen, circle(3), colours.paper, false);
+    pen.translate(6, 0);
+    stroke(pen, "M3 0H14v7M8 0v5", colour, 4);
+  },
+  /** An agent that the route has to avoid. */
+  other(pen, number = 1) {
+    fill(pen, circle(11.5), colours.paper);
+    stroke(pen, circle(11.5), colours.ink, 2.5);
+    letter(pen, number, colours.ink);
+  },
+  landing: (pen) => stroke(pen, circle(4), colours.route, 1.5),
   broken(pen) {
     fill(pen, circle(10), colours.paper);
     stroke(pen, "M-6-6L6 6M6-6L-6 6", colours.broken, 4);
@@ -113,6 +160,8 @@ const SIGNS = {
   route: (pen) => stroke(pen, "M-12 8H0V-8H12", colours.route, 5),
   smooth: (pen) => stroke(pen, "M-12 9L2 3L12-9", colours.broken, 4),
   exits: (pen) => stroke(pen, "M-11 0H11M3-8L11 0L3 8", colours.ink, 2.5),
+  jump: (pen) => stroke(pen, "M-12 9Q-2-22 10 8M2 4L10 9L13 0", colours.route, 2.5),
+  hill: (pen) => fill(pen, "M-14 11L-4-10L3 2L7-3L14 11z", colours.highland, false),
   terrain(pen) {
     fill(pen, TILE, colours.light, false);
     stroke(pen, "M-8-3q4-5 8 0t8 0M-8 5q4-5 8 0t8 0", colours.start, 2);

@@ -37,17 +37,36 @@ function withSize(use) {
 
 function resize(rows, cols) {
   if (rows === state.board.rows && cols === state.board.cols) return;
+  if (state.board.base) return update({ note: "This map has a place on Earth, which another size would lose. Crop its file instead." });
   const problem = resized(state, rows, cols);
   update({ ...BLANK_VIEW, ...problem, source: null, title: `Resized to ${sizeWords(problem.board)}` });
 }
 
-export function setUpBoardMenu() {
-  for (const example of EXAMPLES) {
+/** Those that are marked `more` wait behind one button, which gives way to them. */
+function setUpExamples() {
+  const more = element("button", { type: "button", id: "more-examples" }, "More…");
+  const buttons = EXAMPLES.map((example) => {
     const onclick = () => replaceProblem(problemOfExample(example));
-    const button = element("button", { type: "button", onclick }, example.name);
-    byId("examples").append(button);
-    watch(["example"], () => button.setAttribute("aria-pressed", state.example === example.name));
-  }
+    return element("button", { type: "button", hidden: Boolean(example.more), onclick }, example.name);
+  });
+  const folded = buttons.filter((button) => button.hidden);
+  const unfold = () => {
+    for (const button of buttons) button.hidden = false;
+    more.hidden = true;
+  };
+  more.addEventListener("click", () => {
+    unfold();
+    folded[0].focus();
+  });
+  byId("examples").append(...buttons, more);
+  watch(["example"], () => {
+    for (const button of buttons) button.setAttribute("aria-pressed", state.example === button.textContent);
+    if (folded.some((button) => state.example === button.textContent)) unfold();
+  });
+}
+
+export function setUpBoardMenu() {
+  setUpExamples();
   for (const [name, make] of Object.entries(MAKERS)) {
     const button = byId(`new-${name}`);
     button.addEventListener("click", () => withSize((...size) => showBoard(make(...size), button.textContent)));

@@ -1,9 +1,10 @@
 // The words around the board: what it is, how to use the tool, what is out of sight, the pointer's cell and the legend.
 
-import { byId, counted, listed } from "../dom.js";
+import { byId, counted, figure, listed } from "../dom.js";
 import { cellWords } from "../problem/describing.js";
+import { jumpsOf } from "../problem/jumps.js";
 import { markers } from "../problem/markers.js";
-import { PARTS, PART_NAMES, isFleet, isInUse } from "../problem/parts.js";
+import { PARTS, PART_NAMES, areasOf, isFleet, isInUse } from "../problem/parts.js";
 import { SETTINGS, applies, nameOfSetting } from "../problem/settings.js";
 import { TOOLS } from "../problem/tools.js";
 import { PROBLEM, state, watch, watchBetweenStrokes } from "../state.js";
@@ -18,12 +19,18 @@ function say(id, words) {
 /** The legend's entries that show only where there is something to explain. */
 function signsInUse() {
   const { board, answer, spread } = state;
-  const marked = new Set(markers().map(({ sign }) => sign));
+  const marked = new Set([...markers(), ...areasOf(state)].map(({ sign }) => sign));
   return {
     route: !isFleet(state),
     robot: marked.has("robot"),
     dock: marked.has("dock"),
     link: marked.has("link"),
+    gate: marked.has("gate"),
+    key: marked.has("key"),
+    door: marked.has("door"),
+    other: isInUse("avoid", state) && state.avoid.length,
+    landing: !isFleet(state) && jumpsOf(state).length,
+    hill: board.heights,
     weight: board.weights,
     exits: board.exits,
     smooth: answer?.route?.smoothLine,
@@ -34,6 +41,8 @@ function signsInUse() {
 }
 
 function showLegend() {
+  const { least = 0, most = 0 } = state.board.relief ?? {};
+  byId("relief").textContent = `${figure(least)} to ${figure(most)}${state.board.placement ? " m" : ""}`;
   for (const [sign, inUse] of Object.entries(signsInUse())) {
     byId("legend").querySelector(`[data-sign="${sign}"]`).parentElement.toggleAttribute("hidden", !inUse);
   }
@@ -49,10 +58,10 @@ function setAside() {
 }
 
 function showUnseen() {
-  const [aside, undrawn] = [setAside(), settingsWhere((each) => each.undrawn && applies(each, isFleet(state)))];
+  const aside = setAside();
   const words = [
     aside.length && `Set aside until the last robot is erased: ${listed(aside)}.`,
-    undrawn.length && `The cost allows for ${listed(undrawn)}, which the board cannot show. See More rules.`,
+    state.board.raster?.distorted && "The cells are drawn as equal squares, which on the ground they are not.",
   ];
   say("unseen", words.filter(Boolean).join(" "));
 }

@@ -7,7 +7,7 @@ import { asCurl, asPython } from "../problem/snippets.js";
 import { urlOf } from "../service/api.js";
 import { currentRequest } from "../service/boards.js";
 import { apiKey } from "../service/key.js";
-import { PROBLEM, watch } from "../state.js";
+import { PROBLEM, state, watch } from "../state.js";
 
 const LONGEST_SHOWN = 20_000;
 const STORED_ADVICE = "It names a board that this service has stored.";
@@ -37,6 +37,10 @@ async function copyCode(write) {
 async function copyLink() {
   const request = await currentRequest({ orInline: true });
   const hash = await hashOfProblem(request);
+  if (!hash && state.board.isAsLinked) {
+    state.board.isAsLinked = false; // a large board is then stored, and the link only names it
+    return copyLink();
+  }
   if (hash) copy(new URL(hash, location.href).href, request.board_id ? STORED_ADVICE : "");
   else report("This board is too large for a link. Copy it as curl or Python.");
 }

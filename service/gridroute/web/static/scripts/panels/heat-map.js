@@ -1,9 +1,10 @@
-// The cost from the start to every cell, or from every cell to a goal, as colour. While it is on, it follows the problem.
+// A field as colour: the cost from the start, to the goal or by way of each cell, or the end that is nearest to each.
+// While it is on, it follows the problem.
 
-import { byId, counted, element, figure, listed } from "../dom.js";
+import { byId, counted, element, figure } from "../dom.js";
 import { explained } from "../problem/faults.js";
+import { cellsIn } from "../problem/areas.js";
 import { isFleet } from "../problem/parts.js";
-import { SETTINGS, nameOfSetting } from "../problem/settings.js";
 import { bodyFields } from "../problem/spec.js";
 import { call } from "../service/api.js";
 import { askAboutProblem, isLarge } from "../service/boards.js";
@@ -14,18 +15,22 @@ import { bound } from "./form.js";
 
 const MAX_CELLS = 2048 * 2048;
 
-// What a heat map can show, each by the fields of the request that it leaves out.
+const [STARTS, GOALS] = [["start", "starts"], ["goal", "goals", "goal_heading"]];
+
+// What a heat map can show, each by the fields of the request that it leaves out. `nearest` names the ends whose
+// catchments it colours in place of costs.
 const VIEWS = {
-  start: { label: "Cost from the start", without: ["goal", "goals", "goal_heading"] },
-  goal: { label: "Cost to the goal", without: ["start", "starts"] },
+  start: { label: "Cost from the start", without: GOALS },
+  goal: { label: "Cost to the goal", without: STARTS },
+  corridor: { label: "Corridor: cost by way of each cell", without: [] },
+  nearestStart: { label: "Catchments: the nearest start", without: GOALS, nearest: "start" },
+  nearestGoal: { label: "Catchments: the nearest goal", without: STARTS, nearest: "goal" },
 };
 
 const [button, bar, views] = [byId("heat"), byId("heat-bar"), byId("heat-view")];
 let fieldsTaken = [];
 
-/** A NumPy file ends with its array, which is all that is needed of it. */
-function heatIn(file, board) {
-  const costs = new Float64Array(file.slice(-8 * board.kinds.length));
+function heatOf(costs) {
   let [least, most] = [Infinity, 0];
   for (const cost of costs) {
     if (cost < least) least = cost;
@@ -35,18 +40,35 @@ function heatIn(file, board) {
   return { costs, least, most };
 }
 
+/** A NumPy file ends with its array, which is all that is needed of it. */
+async function askForCosts(body, board, signal) {
+  const file = await call("v1/field", { ...body, format: "npy" }, signal);
+  return heatOf(new Float64Array(file.slice(-8 * board.kinds.length)));
+}
+
+/** The API gives each cell a position in a list, so a lone end or an area is sent as one. */
+async function askForCatchments(body, end, board, signal) {
+  const { [end]: lone, [`${end}s`]: area, ...others } = body;
+  const ends = area ? cellsIn(area, board) : [state[`${end}s`][0]];
+  const asked = lone?.yaw === undefined ? { [`${end}s`]: ends, include: ["nearest"] } : { [end]: lone }; // a list takes no pose
+  const { costs, nearest = costs.map((row) => row.map((cost) => cost && 0)) } = await call("v1/field", { ...others, ...asked }, signal);
+  const positions = Int32Array.from(nearest.flat(), (position) => position ?? -1);
+  return { ...heatOf(Float64Array.from(costs.flat(), (cost) => cost ?? Infinity)), nearest: { positions, ends } };
+}
+
 function show(heat, words = "") {
   byId("heat-words").textContent = words;
-  byId("heat-scale").hidden = !heat;
+  byId("heat-scale").hidden = !heat || Boolean(heat.nearest);
   [byId("heat-least").textContent, byId("heat-most").textContent] = [heat?.least ?? 0, heat?.most ?? 0].map(figure);
   update({ heat });
 }
 
-/** What bears on the route, but is not for a field. */
-function leftOutWords() {
-  const undrawn = SETTINGS.filter(({ path, undrawn }) => undrawn && path in state.settings && !fieldsTaken.includes(path));
-  const names = [...(state.via.length ? [counted(state.via.length, "waypoint")] : []), ...undrawn.map(nameOfSetting)];
-  return names.length ? `It leaves out ${listed(names)}.` : "";
+function wordsOn({ nearest }, end) {
+  const leftOut = [state.via.length && counted(state.via.length, "waypoint"), state.avoid.length && "the agents to avoid"].filter(Boolean);
+  return [
+    nearest?.ends.length === 1 && `There is only one ${end}. Add more with Add ${end}.`,
+    leftOut.length && `It leaves out ${leftOut.join(" and ")}.`,
+  ].filter(Boolean).join(" ");
 }
 
 async function ask(signal) {
@@ -54,10 +76,13 @@ async function ask(signal) {
   if (bar.hidden || heldBack()) return () => show(null);
   if (board.kinds.length > MAX_CELLS) return () => show(null, `A heat map has at most ${figure(MAX_CELLS)} cells.`);
   const isTaken = ([name]) => fieldsTaken.includes(name) && name !== "include" && !VIEWS[view].without.includes(name);
-  const bodyOf = (request) => ({ ...Object.fromEntries(Object.entries(request).filter(isTaken)), max_cost: maxCost, format: "npy" });
+  const bodyOf = (request) => ({ ...Object.fromEntries(Object.entries(request).filter(isTaken)), max_cost: maxCost });
+  const { nearest: end } = VIEWS[view];
   try {
-    const heat = heatIn(await askAboutProblem((request) => call("v1/field", bodyOf(request), signal)), board);
-    return () => board === state.board && !bar.hidden && show(heat, leftOutWords());
+    const heat = await askAboutProblem((request) =>
+      end ? askForCatchments(bodyOf(request), end, board, signal) : askForCosts(bodyOf(request), board, signal),
+    );
+    return () => board === state.board && !bar.hidden && show(heat, wordsOn(heat, end));
   } catch (error) {
     return () => show(null, explained(error, {}, {}).message);
   }

@@ -26,11 +26,12 @@ export function headingFor(answer) {
 }
 
 function onRoute(reply, board) {
-  const { reason, blocked_via: blocked, visit_order: order, smooth, snapped } = reply;
+  const { reason, blocked_via: blocked, visit_order: order, smooth, snapped, keys } = reply;
   return [
     blocked && `${named("Waypoint", blocked)} cannot be entered under these rules.`,
     !(blocked && reason === "no-route") && REASONS[reason],
     order?.length > 1 && `The best order is ${numbers(order)}.`,
+    keys?.length && `It picks up ${named("key", keys)}.`,
     snapped?.length && `${counted(snapped.length, "point")} snapped to the nearest cell with room.`,
     smooth?.points.length && `The smooth line is ${figure(smooth.length)} ${unitOf(board)} long.`,
     `${reply.algorithm} explored ${counted(reply.explored_states, "state")}.`,

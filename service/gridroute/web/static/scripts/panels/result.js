@@ -12,6 +12,7 @@ const PARTS = {
   breaks: ["Broken walls", "breaks", true],
   waits: ["Waits", "waits", true],
   links: ["Links", "links_used"],
+  jumps: ["Jumps", "jumps_used"],
 };
 
 function partRows(reply) {

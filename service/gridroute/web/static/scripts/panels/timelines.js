@@ -4,6 +4,7 @@
 // One that `glides` is also shown between whole positions.
 
 import { counted, figure } from "../dom.js";
+import { pickupTicks } from "../problem/passages.js";
 import { ranksOf } from "../problem/route.js";
 import { call } from "../service/api.js";
 import { askAboutProblem } from "../service/boards.js";
@@ -12,7 +13,7 @@ import { state } from "../state.js";
 const LONGEST_ROUTE_SECONDS = 20;
 const SEARCH_SECONDS = 5;
 const FRONT_SHARE = 0.03;
-const DEEDS = { move: "moves", break: "breaks a wall", wait: "waits", link: "takes a link" };
+const DEEDS = { move: "moves", break: "breaks a wall", wait: "waits", link: "takes a link", jump: "jumps" };
 
 const solveWith = (extra) =>
   askAboutProblem((request) => call("v1/solve", { ...request, path_format: "none", include: [extra] }));
@@ -32,6 +33,7 @@ function planTimeline({ paths, makespan }) {
 
 export async function routeTimeline() {
   if (state.answer.plan) return planTimeline(state.answer.reply);
+  const pickups = pickupTicks(state.locks, state.board, state.answer.route.path);
   const { actions } = await solveWith("actions");
   const hasNights = actions.some((action) => action.phase === "night");
   return {
@@ -41,7 +43,9 @@ export async function routeTimeline() {
       const action = actions[tick - 1];
       const deed = action ? `${DEEDS[action.action] ?? action.action} · cost ${figure(action.cost)}` : "at the start";
       const phase = hasNights ? (action ?? actions[0]).phase : null;
-      return { changes: { playhead: { tick, action } }, words: `Tick ${figure(tick)} · ${deed}`, phase };
+      const keys = [...pickups.keys()].filter((position) => pickups[position] <= tick);
+      const found = keys.filter((position) => pickups[position] === tick).map((position) => `picks up key ${position + 1}`);
+      return { changes: { playhead: { tick, action, keys } }, words: [`Tick ${figure(tick)}`, deed, ...found].join(" · "), phase };
     },
   };
 }

@@ -8,19 +8,21 @@ import { Field } from "./field.js";
 
 const radios = new Map(); // by tool
 
-/** The field beside a tool. While it cannot be read, the tool paints nothing. */
+/** The field beside a tool. While it cannot be read, the tool paints nothing. Under More tools, only the chosen tool's shows. */
 function brushField(tool, { read, ...shape }) {
-  const field = new Field({ path: tool, ...shape }, read);
+  const field = new Field({ path: tool, about: shape.label, ...shape }, read);
   field.show(state.brushes[tool]);
   field.control.addEventListener("input", () => {
     update({ tool, brushes: { ...state.brushes, [tool]: field.typo ? null : field.value } });
   });
+  const box = field.inline;
   watch(["tool", "brushes"], () => {
+    box.hidden = Boolean(TOOLS[tool].more) && state.tool !== tool;
     if (state.brushes[tool] !== null) field.show(state.brushes[tool]);
     else if (!field.typo) field.show(undefined);
     field.mark(Boolean(field.typo), state.tool === tool ? field.typo : "");
   });
-  return field.inline;
+  return box;
 }
 
 function controlsOf([tool, { label, sign = tool, brush }]) {

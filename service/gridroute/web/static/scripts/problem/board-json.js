@@ -1,10 +1,10 @@
 // A board to and from the fields of a request: whole, or as a stored board's id and the edits since.
 
 import { Board } from "./board.js";
-import { ALL_EXITS, PLAIN, brushOf, changeOf, exitNames, legendEntryOf, sameGround } from "./cell.js";
+import { ALL_EXITS, PLAIN, SOLID, brushOf, changeOf, exitNames, legendEntryOf, sameGround } from "./cell.js";
 
 /** The fields of a request that hold a board, or say how to read it. */
-export const BOARD_FIELDS = ["board", "cell_values", "legend", "resolution", "origin"];
+export const BOARD_FIELDS = ["board", "cell_values", "legend", "resolution", "origin", "heights"];
 
 const SYMBOLS = ".#@";
 const SPARE_SYMBOLS = "abcdefghijklmnopqrstuwxyzABCDFHIJKLMNOPQRTUVWXYZ";
@@ -23,7 +23,7 @@ function namer(board, legend, name) {
   const symbols = new Map();
   return (index) => {
     const cell = board.at(index);
-    const key = isMarked(board, index) ? Object.values(cell).join() : cell.weight;
+    const key = isMarked(board, index) ? [cell.kind, cell.weight, cell.exits, cell.terrain].join() : cell.weight;
     if (!symbols.has(key)) {
       const entry = legendEntryOf(cell);
       symbols.set(key, name(entry, symbols.size));
@@ -61,7 +61,12 @@ function asNumbers(board) {
   return { board: Array.from({ length: board.rows }, (_, row) => rowAt(row)), cell_values: "weights", legend };
 }
 
-export const boardToJson = (board) => ({ ...(asDrawing(board) ?? asNumbers(board)), ...board.placement });
+export function heightsToJson({ rows, cols, heights }) {
+  const rowAt = (row) => Array.from(heights.subarray(row * cols, (row + 1) * cols), (height) => (Number.isNaN(height) ? null : height));
+  return heights && { heights: Array.from({ length: rows }, (_, row) => rowAt(row)) };
+}
+
+export const boardToJson = (board) => ({ ...(asDrawing(board) ?? asNumbers(board)), ...board.placement, ...heightsToJson(board) });
 
 export function storedBoardToJson(board) {
   const edits = [];
@@ -70,7 +75,8 @@ export function storedBoardToJson(board) {
     if (!sameGround(now, original)) edits.push({ cell, to: changeOf(now) });
     if (now.exits !== original.exits) edits.push({ cell, to: { exits: exitNames(now.exits) } });
   }
-  return { board_id: board.stored.id, ...(edits.length && { edits }) };
+  const cells = board.stored.id ? { board_id: board.stored.id } : { board_id: board.base, ...heightsToJson(board) };
+  return { ...cells, ...(edits.length && { edits }) };
 }
 
 export function placementOf(resolution, origin = [0, 0, 0]) {
@@ -81,7 +87,38 @@ export function placementOf(resolution, origin = [0, 0, 0]) {
   throw new Error("Its resolution or origin is not made of numbers.");
 }
 
-export function boardFromJson({ board: rows, cell_values: cellValues, legend, resolution, origin }) {
+export function putHeights(board, rows) {
+  const isRow = (row) => Array.isArray(row) && row.length === board.cols && row.every((each) => each === null || Number.isFinite(each));
+  if (!Array.isArray(rows) || rows.length !== board.rows || !rows.every(isRow)) {
+    throw new Error("Its heights are not rows of numbers in the shape of its board.");
+  }
+  board.putHeights(rows.flat().map((height) => height ?? NaN));
+}
+
+/**
+ * Whether the board can be read in only one way, as `boardFromJson` does: rows of numbers and symbols, or a drawing with
+ * no gaps or separators. The service reads many more forms.
+ */
+export function isPlain({ board: rows, cell_values: cellValues, legend }) {
+  const symbols = Object.keys(legend ?? {});
+  if (!Array.isArray(rows) || ![null, "walls", "walkable", "weights", "heights"].includes(cellValues ?? null)) return false;
+  if (symbols.some((symbol) => symbol.trim() && Number.isFinite(Number(symbol)) && String(Number(symbol)) !== symbol)) return false;
+  if (rows.every(Array.isArray)) {
+    const isCell = (cell) => (typeof cell === "string" ? Number.isNaN(Number(cell)) : Math.abs(cell ?? 0) < 2 ** 53 && cell === +cell);
+    return rows.every((row) => row.every((cell) => isCell(cell) || (cell === null && cellValues === "heights")));
+  }
+  // Where any number is a cell, "12" or "1.5" might be one.
+  const drawing = ["weights", "heights"].includes(cellValues) ? /^[A-Za-z.#@^<>]+$/ : /^[A-Za-z\d.#@^<>]+$/;
+  return rows.every((row) => typeof row === "string" && drawing.test(row)) && symbols.every((symbol) => symbol.length === 1);
+}
+
+/** The cells of a plain board that hold one of these letters, unless its legend gives that another meaning. */
+export function marksIn({ board: rows, legend }, letters) {
+  const marks = [...letters].filter((letter) => !Object.hasOwn(legend ?? {}, letter));
+  return rows.flatMap((cells, row) => [...cells].flatMap((cell, col) => (marks.includes(cell) ? [[row, col]] : [])));
+}
+
+export function boardFromJson({ board: rows, cell_values: cellValues, legend, resolution, origin, heights }) {
   const isRow = (row) => (typeof row === "string" || Array.isArray(row)) && row.length === rows[0].length;
   if (!Array.isArray(rows) || !rows[0]?.length || !rows.every(isRow)) {
     throw new Error("Its board is not a list of rows of one length.");
@@ -92,9 +129,11 @@ export function boardFromJson({ board: rows, cell_values: cellValues, legend, re
     const number = cellValues === "weights" ? Number(symbol) : NaN;
     const weighed = number > 0 ? { weight: number } : number < 0 ? "wall" : undefined;
     const walkable = cellValues === "walkable" ? ["wall", "open"][symbol] : undefined;
-    const entry = given.get(String(symbol)) ?? weighed ?? walkable ?? DEFAULT_LEGEND.get(String(symbol));
+    const high = cellValues === "heights" && typeof symbol !== "string" ? (symbol === null ? "solid" : "open") : undefined;
+    const byDefault = number === 0 ? undefined : DEFAULT_LEGEND.get(String(symbol)); // a weight of 0 reads two ways
+    const entry = given.get(String(symbol)) ?? weighed ?? walkable ?? high ?? byDefault;
     const cell = { ...PLAIN, ...brushOf(entry) };
-    if (!weighed) known.set(symbol, cell); // a raster may have as many weights as cells
+    if (!weighed && !high) known.set(symbol, cell); // a raster may have as many weights as cells
     return cell;
   };
   const board = new Board(rows.length, rows[0].length);
@@ -103,5 +142,8 @@ export function boardFromJson({ board: rows, cell_values: cellValues, legend, re
   for (const row of rows) {
     for (let col = 0; col < board.cols; col++) board.put(index++, known.get(row[col]) ?? cellOf(row[col]));
   }
+  const heightOf = (cell, at) => (typeof cell === "number" && board.kinds[at] !== SOLID ? cell : NaN);
+  if (cellValues === "heights") board.putHeights(rows.flatMap((row) => [...row]).map(heightOf));
+  if (heights) putHeights(board, heights);
   return board;
 }

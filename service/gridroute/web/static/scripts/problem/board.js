@@ -11,20 +11,29 @@ export const samePoint = (a, b) => a[0] === b[0] && a[1] === b[1];
 export class Board {
   #painted = [];
   #recent = []; // the indexes written last
+  #raised = 0; // how many cells have a height other than 0
+  #keepsHeights = false; // even when all are 0
+  #relief = null;
 
   constructor(rows, cols, kind = OPEN) {
     this.rows = rows;
     this.cols = cols;
     this.kinds = new Uint8Array(rows * cols).fill(kind);
-    // Each of these three planes is null until some cell needs it.
+    // Each of these four planes is null until some cell needs it.
     this.weights = null;
     this.exits = null;
+    this.heights = null;
     this.terrain = null; // positions in `terrains`
     this.terrains = [{ name: null, count: rows * cols }];
     this.placement = null; // { resolution, origin }
     this.version = 0;
     // { id, originals } while the service holds this board: by index, what it has for each cell that has changed since.
+    // The id is null until the service has given one.
     this.stored = null;
+    // The id of the stored board that this one is, if only the service knows where on Earth it lies. It is never sent whole.
+    this.base = null;
+    this.raster = null; // { transform, distorted } of such a board, as the service gives them
+    this.isAsLinked = false; // whether it came whole in a link, and has not been painted since
   }
 
   index([row, col]) {
@@ -48,18 +57,31 @@ export class Board {
     return this.terrains.filter(({ name, count }) => name !== null && count).map(({ name }) => name);
   }
 
+  /** { least, most } of the heights, which is the same object until one changes. Null if there are none. */
+  get relief() {
+    if (!this.heights || this.#relief) return this.#relief;
+    let [least, most] = [Infinity, -Infinity];
+    for (const height of this.heights) {
+      if (height < least) least = height;
+      if (height > most) most = height;
+    }
+    return (this.#relief = { least, most });
+  }
+
   at(index) {
     return {
       kind: this.kinds[index],
       weight: this.weights?.[index] ?? 1,
       exits: this.exits?.[index] ?? ALL_EXITS,
       terrain: this.terrains[this.terrain?.[index] ?? 0].name,
+      height: this.heights?.[index] ?? 0,
     };
   }
 
   /** Sets a cell of a board that is being made, and notes nothing. */
-  put(index, { kind, weight, exits, terrain }) {
+  put(index, { kind, weight, exits, terrain, height = 0 }) {
     const size = this.kinds.length;
+    if (!Object.is(height, this.heights?.[index] ?? 0)) this.#putHeight(index, height);
     this.kinds[index] = kind;
     if (this.weights || weight !== 1) (this.weights ??= new Float64Array(size).fill(1))[index] = weight;
     if (this.exits || exits !== ALL_EXITS) (this.exits ??= new Uint8Array(size).fill(ALL_EXITS))[index] = exits;
@@ -69,6 +91,27 @@ export class Board {
     this.terrain ??= new Uint16Array(size);
     this.terrains[this.terrain[index]].count -= 1;
     this.terrains[(this.terrain[index] = number)].count += 1;
+  }
+
+  /** Gives a board that is being made all its heights, in reading order. */
+  putHeights(heights) {
+    [this.heights, this.#keepsHeights, this.#relief] = [Float64Array.from(heights), true, null];
+    this.#outdateStored();
+  }
+
+  /** Heights that were only painted go when the last is undone. */
+  #putHeight(index, height) {
+    this.heights ??= new Float64Array(this.kinds.length);
+    this.#raised += (height !== 0) - (this.heights[index] !== 0);
+    this.heights[index] = height;
+    if (!this.#raised && !this.#keepsHeights) this.heights = null;
+    this.#relief = null;
+    this.#outdateStored();
+  }
+
+  /** No edit can change a height, so the board has to be stored again. */
+  #outdateStored() {
+    this.stored = this.base && { id: null, originals: this.stored.originals };
   }
 
   /** Sets a cell of a board that is in use. */
@@ -86,6 +129,7 @@ export class Board {
     const after = { ...before, ...brush };
     if (sameCell(before, after)) return false;
     this.write(index, after);
+    this.isAsLinked = false;
     this.#painted.push({ index, before, after });
     return true;
   }
@@ -104,8 +148,9 @@ export class Board {
   #noteEdit(index, cell) {
     const { originals } = this.stored;
     const original = originals.get(index) ?? this.at(index);
-    if (sameCell(original, cell)) originals.delete(index);
+    if (sameGround(original, cell) && original.exits === cell.exits) originals.delete(index);
     else originals.set(index, original);
+    if (this.base) return;
     // No edit can give a cell a terrain.
     if (originals.size > MAX_EDITS || (cell.terrain !== null && !sameGround(original, cell))) this.stored = null;
   }

@@ -1,4 +1,5 @@
-// A cell is { kind, weight, exits, terrain }. `exits` has a bit for each heading, and `terrain` is a name or null.
+// A cell is { kind, weight, exits, terrain, height }. `exits` has a bit for each heading, `terrain` is a name or null,
+// and `height` is NaN where there is none.
 // A brush is a part of a cell, to be laid over one.
 
 export const [OPEN, WALL, SOLID] = [0, 1, 2];
@@ -8,7 +9,7 @@ export const ALL_EXITS = 255;
 export const PLAIN = { kind: OPEN, weight: 1, exits: ALL_EXITS, terrain: null };
 
 export const sameGround = (a, b) => a.kind === b.kind && a.weight === b.weight && a.terrain === b.terrain;
-export const sameCell = (a, b) => sameGround(a, b) && a.exits === b.exits;
+export const sameCell = (a, b) => sameGround(a, b) && a.exits === b.exits && Object.is(a.height, b.height);
 
 export const exitTo = (heading) => 1 << HEADINGS.indexOf(heading);
 export const exitNames = (exits) => HEADINGS.filter((heading) => exits & exitTo(heading));

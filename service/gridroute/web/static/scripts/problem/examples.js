@@ -1,8 +1,39 @@
-// The boards that the playground offers. The first is the one it opens on.
+// The boards that the playground offers. The first is the one it opens on, and those marked `more` are out of sight at first.
+// One may bring a `tool`, a `heatMap`, or the comparison.
 
 const weights = (...values) => Object.fromEntries(values.map((weight) => [weight, { weight }]));
 const solids = (...boxes) => boxes.map((box) => ({ rect: [box.slice(0, 2), box.slice(2)], to: "solid" }));
 const trips = (...ends) => ends.map((trip) => ({ start: trip.slice(0, 2), goal: trip.slice(2) }));
+const eachWay = (cost, ...offsets) => offsets.flatMap(([down, across]) => [1, -1].map((way) => ({ by: [down * way, across * way], cost })));
+
+/** Whole metres. Each peak is [row, col, height, radius]. */
+function hills(rows, cols, ...peaks) {
+  const heightAt = (row, col) =>
+    peaks.reduce((sum, [top, left, height, radius]) => sum + height * Math.exp(-((Math.hypot(row - top, col - left) / radius) ** 2)), 0);
+  return Array.from({ length: rows }, (_, row) => Array.from({ length: cols }, (_, col) => Math.round(heightAt(row, col))));
+}
+
+const COUNTRY = {
+  board: [
+    "...........................",
+    "........@@.................",
+    "........@@......333........",
+    "...............33333.......",
+    "......333......33333..@@...",
+    ".....33333......333...@@...",
+    ".....33333.@@..............",
+    "......333..@@..............",
+    "...........@@.....@@@......",
+    "...........@@.....@@@......",
+    "..@@@......................",
+    "..@@@.........3333.........",
+    ".............333333........",
+    "..............3333.........",
+    "...........................",
+  ],
+  legend: weights(3),
+  rules: { diagonals: "no-corner-cutting" },
+};
 
 export const EXAMPLES = [
   {
@@ -179,5 +210,115 @@ export const EXAMPLES = [
       ],
       preset: "race-track",
     },
+  },
+  {
+    name: "Hills",
+    more: true,
+    tool: "hill",
+    note: "The cost is seconds on foot, so the walker goes round the peaks and through the pass. Drag to raise a hill in the way.",
+    request: {
+      board: Array(24).fill(".".repeat(44)),
+      resolution: 25,
+      heights: hills(24, 44, [3, 14, 130, 5], [11, 13, 150, 4], [24, 15, 120, 4], [13, 30, 160, 4.5], [21, 31, 120, 5], [-1, 32, 90, 4]),
+      start: [8, 2],
+      goal: [15, 41],
+      preset: "hiking",
+    },
+  },
+  {
+    name: "Gates",
+    more: true,
+    tool: "gate",
+    note: "Each gate shuts and opens on its own clock, and the route waits where that pays. Press Play route, or set its times below the rules.",
+    request: {
+      board: [
+        ".....@.....@.....@...",
+        "...........@.....@...",
+        ".....@.....@.........",
+        ".....@.....@.....@...",
+        ".....@...........@...",
+        ".....@...........@...",
+        ".....@.....@.....@...",
+        ".....@.....@.....@...",
+        "...........@.........",
+        ".....@.....@.....@...",
+      ],
+      start: [3, 1],
+      goal: [4, 20],
+      closures: [
+        { cells: [[1, 5]], from: 0, until: 8, every: 12 },
+        { cells: [[8, 5]], from: 6, until: 16, every: 16 },
+        { cells: [[4, 11], [5, 11]], from: 10, until: 20, every: 16 },
+        { cells: [[2, 17]], from: 20 },
+      ],
+    },
+  },
+  {
+    name: "Keys and doors",
+    more: true,
+    tool: "key",
+    note: "Each door opens to the key with its number, so the route has to double back. Press Play route, or drag a key.",
+    request: {
+      board: [
+        ".....@.......@.....",
+        ".....@.......@.....",
+        ".....@.......@.....",
+        "@@.@@@.......@@@.@@",
+        "...................",
+        ".........@@@.......",
+        ".........@@@.......",
+        "@@@@@@.......@@@@@@",
+        ".....@.......@.....",
+        "...................",
+        ".....@.......@.....",
+      ],
+      start: [5, 1],
+      goal: [9, 17],
+      locks: [
+        { key: [[9, 1]], door: [[3, 16]] },
+        { key: [[1, 15]], door: [[3, 2]] },
+        { key: [[1, 1]], door: [[9, 13]] },
+      ],
+    },
+  },
+  {
+    name: "Jumps",
+    more: true,
+    tool: "jump",
+    note: "The route may jump two cells or three, but only four times in all. Press Play route, or drag to add a kind of jump.",
+    request: {
+      board: [
+        "....~~~.....~~~~~.....",
+        ".....~~......~~~~.....",
+        ".....~~~.....~~~......",
+        "....~~~~~...~~~~~.....",
+        "....~~~~~~.~~~~~~~~...",
+        "...~~~~~~~~~~~~~~~~~~~",
+        "....~~~~~..~~~~~~~....",
+        ".....~~~....~...~~....",
+        ".....~~~~...~...~~....",
+        "....~~~~~~..~...~~~...",
+        "....~~~~~~~~~~~~~~~...",
+      ],
+      legend: { "~": { kind: "solid", terrain: "water" } },
+      start: [9, 1],
+      goal: [9, 20],
+      rules: { jumps: [...eachWay(3, [0, 2], [2, 0]), ...eachWay(5, [0, 3], [3, 0])], max_jumps: 4 },
+    },
+  },
+  {
+    name: "Corridor",
+    more: true,
+    heatMap: { on: true, view: "corridor", maxCost: 28 },
+    note: "Each coloured cell lies on some route that costs 28 or less. Change Max cost, under the board, or draw a wall.",
+    request: { ...COUNTRY, start: [7, 1], goal: [7, 25] },
+  },
+  {
+    name: "Catchments",
+    more: true,
+    tool: "starts",
+    heatMap: { on: true, view: "nearestStart" },
+    note: "Each cell has the colour of the start that reaches it most cheaply. Drag a start, or click to add one.",
+    request: { ...COUNTRY, starts: [[2, 2], [12, 6], [1, 18], [11, 24]], goal: [7, 14] },
   },
 ];

@@ -55,5 +55,5 @@ export function explained(error, request, settings) {
 export function blockedCells(reply, { goal, goals = [goal], via, agents }) {
   if (agents) return (reply.blocked_agents ?? []).flatMap((position) => pointsIn(agents[position]));
   const waypoints = (reply.blocked_via ?? []).map((position) => via[position]);
-  return pointsIn(reply.reason === "goal-blocked" ? [...goals, ...waypoints] : waypoints);
+  return pointsIn(reply.reason === "goal-blocked" ? [Array.isArray(goals) && goals, ...waypoints] : waypoints);
 }

@@ -32,8 +32,6 @@ export async function hashFor(request) {
   return new URL(PACKED + text, location.href).href.length > LONGEST_LINK ? null : PACKED + text;
 }
 
-export const isHandMade = (hash) => hash.startsWith(PLAIN);
-
 /** Null if the link holds none. */
 export async function requestInLink(hash) {
   if (hash === TOO_LONG) throw new Error("Its board was too large for a link, and stayed in the tab where it was drawn.");

@@ -5,7 +5,7 @@ import { keepSpare, spareOf } from "../service/storage.js";
 import { OPEN } from "./cell.js";
 import { sizeWords } from "./describing.js";
 import { endsOf } from "./ends.js";
-import { rulesForNewBoard } from "./presets.js";
+import { rulesForNewBoard, withRulesOfMap } from "./presets.js";
 import { carriedOver } from "./rereading.js";
 
 /** The name of the file that pasted text is sent as. */
@@ -51,6 +51,6 @@ export async function problemOfFiles(files, options, current, { isAgain, signal 
   const source = { boardId, format, options, ends };
   filesBySource.set(source, files);
   const fresh = { board, ...ends, source, warnings, judgeBreaks, title, note: `${title} ${advice}` };
-  if (!isAgain) return { ...fresh, ...rulesForNewBoard(current, judgeBreaks) };
-  return { ...fresh, ...carriedOver(current, await boardAsRead(current.source, files, signal), fresh) };
+  if (!isAgain) return withRulesOfMap({ ...fresh, ...rulesForNewBoard(current, judgeBreaks) });
+  return withRulesOfMap({ ...fresh, ...carriedOver(current, await boardAsRead(current.source, files, signal), fresh) });
 }

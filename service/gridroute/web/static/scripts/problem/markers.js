@@ -1,12 +1,16 @@
 // What stands on the board and can be dragged. A marker is { cell, part, position, end, sign }, where `end` is the key
-// of a link's or a robot's end.
+// of a link's or a robot's end. A key that lies on one cell is a marker too.
 
 import { state, update } from "../state.js";
 import { samePoint } from "./board.js";
 import { PARTS, cellsOf, partsInUse } from "./parts.js";
 
+const isOneCell = (area) => Array.isArray(area) && area.length === 1;
+
 function markersOf(part, items) {
   const { ends, signs } = PARTS[part];
+  if (part === "locks") return items.flatMap(({ key }, position) => (isOneCell(key) ? { cell: key[0], part, position, sign: "key" } : []));
+  if (!signs) return [];
   return items.flatMap((item, position) =>
     cellsOf(part, item).map((cell, which) => ({ cell, part, position, end: ends?.[which], sign: signs[which] })),
   );
@@ -27,7 +31,8 @@ export function nameOf({ part, position, end }) {
 }
 
 export function moveMarker({ part, position, end }, cell) {
-  const moved = end ? { ...state[part][position], [end]: cell } : cell;
+  const item = state[part][position];
+  const moved = part === "locks" ? { ...item, key: [cell] } : end ? { ...item, [end]: cell } : cell;
   if (position < state[part].length) update({ [part]: state[part].with(position, moved) });
 }
 

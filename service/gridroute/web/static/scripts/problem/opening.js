@@ -3,9 +3,9 @@
 import { BOARD_FIELDS, boardFromJson, placementOf } from "./board-json.js";
 import { brushOf, changeOf } from "./cell.js";
 import { cellAtMetres } from "./metres.js";
-import { PARTS, PART_FIELDS, PART_NAMES, movedItem } from "./parts.js";
+import { PARTS, PART_FIELDS, PART_NAMES, movedItem, withAreas } from "./parts.js";
 import { withJudgeBreaks } from "./presets.js";
-import { SETTINGS, settingsFromJson, wholeOf } from "./settings.js";
+import { settingsFromJson, wholeOf } from "./settings.js";
 
 const MAX_CELLS_IN_RECTANGLES = 20_000_000;
 
@@ -46,12 +46,10 @@ function makeEdits(board, edits) {
 }
 
 /** A terrain's name stands for its cells before any edits. The page's board has the edits in it, so those are listed. */
-function withAreasListed(settings, board, cleared) {
-  const cellsOf = (name) =>
-    [...board.kinds.keys()].filter((index) => cleared.get(name).has(index) || board.at(index).terrain === name).map((index) => board.point(index));
-  const listed = (area) => JSON.parse(JSON.stringify(area), (_, value) => (cleared.has(value) ? cellsOf(value) : value));
-  const areas = SETTINGS.filter(({ path, undrawn }) => undrawn && path in settings);
-  return { ...settings, ...Object.fromEntries(areas.map(({ path }) => [path, listed(settings[path])])) };
+function listedIfEdited(area, board, cleared) {
+  if (!cleared.has(area)) return area;
+  const indexes = [...board.kinds.keys()].filter((index) => cleared.get(area).has(index) || board.at(index).terrain === area);
+  return indexes.map((index) => board.point(index));
 }
 
 /** The page gives a terrain only a kind or a weight, so its exits are painted on its cells. */
@@ -74,11 +72,18 @@ function yawsIn(holder) {
   return Object.fromEntries(posed.map((end) => [`${end}_yaw`, holder[end].yaw]));
 }
 
-function partOf(name, request, reading) {
-  const { noun, ends, required, read = () => request[name] } = PARTS[name];
+/** A null stands for a field that is left out. */
+const withoutNulls = (item) => Object.fromEntries(Object.entries(item ?? {}).filter(([, value]) => value !== null));
+
+function partOf(name, request, reading, cleared) {
+  const [{ noun, ends, areas, trail, required, read = () => request[name] }, { board }] = [PARTS[name], reading];
   const items = listOf(read(request, reading), `${noun}s`);
   if (required && !items.length) throw new Error(`It has no ${noun}.`);
-  return items.map((item) => movedItem(name, ends ? { ...item, ...yawsIn(item) } : item, (point) => pointOn(reading.board, point)));
+  if (trail && !items.every((item) => Array.isArray(item?.[trail]) && item[trail].length)) throw new Error(`It has an ${noun} with no path.`);
+  return items
+    .map((item) => (ends || areas || trail ? { ...withoutNulls(item), ...yawsIn(item) } : item))
+    .map((item) => movedItem(name, item, (point) => pointOn(board, point)))
+    .map((item) => withAreas(name, item, (area) => listedIfEdited(area, board, cleared)));
 }
 
 /** `reading` is of the request's board, as service/boards.js gives it. All the request's settings count as lent. */
@@ -89,16 +94,19 @@ export function problemOf(request, reading) {
   }
   const terrain = terrainOn(board, request.terrain);
   const cleared = makeEdits(board, listOf(request.edits, "edits"));
-  const parts = Object.fromEntries(PART_NAMES.map((name) => [name, partOf(name, request, reading)]));
+  const parts = Object.fromEntries(PART_NAMES.map((name) => [name, partOf(name, request, reading, cleared)]));
   if (parts.starts.length > 1 && !request.starts && !request.agents) throw new Error("Its board has more than one S.");
+  if (request.snap && (cleared.has(request.starts) || cleared.has(request.goals))) {
+    throw new Error("The playground cannot show a snap beside starts or goals on a terrain that is edited.");
+  }
   const others = Object.fromEntries(Object.entries(request).filter(([name]) => !READ_HERE.includes(name)));
-  const listed = request.snap && request.goals?.length === 1 && { goal_as_list: true };
+  const listed = request.snap && Array.isArray(request.goals) && request.goals.length === 1 && { goal_as_list: true };
   const given = settingsFromJson({ ...others, ...yawsIn(request), ...listed });
-  const settings = withJudgeBreaks(withAreasListed(given, board, cleared), judgeBreaks);
+  const settings = withJudgeBreaks(given, judgeBreaks);
   return { board, terrain, ...parts, settings, judgeBreaks, lent: Object.keys(settings).map(wholeOf) };
 }
 
-export function problemOfExample({ name, note, request, compare = false }) {
+export function problemOfExample({ name, note, request, compare = false, tool = "wall", heatMap = { on: false, view: "start" } }) {
   const problem = problemOf(request, { board: boardFromJson(request), startMarks: [], goalMarks: [] });
-  return { ...problem, example: name, title: `${name}, with your changes.`, note, comparing: compare };
+  return { ...problem, example: name, title: `${name}, with your changes.`, note, comparing: compare, tool, heatMap };
 }

@@ -1,9 +1,9 @@
 // Which rules hold after one is typed, a preset is picked, or another board comes up.
 
 import { listed } from "../dom.js";
-import { SETTINGS, nameOfSetting, wholeOf } from "./settings.js";
+import { SETTINGS, flattened, nameOfSetting, wholeOf } from "./settings.js";
 
-const BREAKS = "rules/max_breaks";
+const [BREAKS, SLOPE, DISTANCE] = ["rules/max_breaks", "rules/slope", "rules/distance"];
 
 let presets = [];
 
@@ -12,6 +12,23 @@ export function learnPresets(listed) {
 }
 
 export const presetNamed = (name) => presets.find((preset) => preset.name === name);
+
+/** The settings, over the preset's rules. */
+export const rulesInForce = ({ settings }) => ({ ...flattened({ rules: presetNamed(settings.preset)?.rules }), ...settings });
+
+/** What to update so that heights count. The rule goes with the board. */
+export function withSlope({ settings, lent }) {
+  if (rulesInForce({ settings })[SLOPE]) return {};
+  return { settings: { ...settings, [SLOPE]: "tobler" }, lent: [...lent, SLOPE] };
+}
+
+/** Lends a map the rules that it needs: heights count only under a slope, and a distorted raster has to be told its distance. */
+export function withRulesOfMap(problem) {
+  const { board, settings, lent } = problem;
+  const needed = board.heights && !settings.preset && !settings[SLOPE] ? { preset: "hiking" } : {};
+  if (board.raster?.distorted && !rulesInForce({ settings: { ...settings, ...needed } })[DISTANCE]) needed[DISTANCE] = "ground";
+  return { ...problem, settings: { ...settings, ...needed }, lent: [...lent, ...Object.keys(needed)] };
+}
 
 const pathOf = (rule) => `rules/${rule}`;
 

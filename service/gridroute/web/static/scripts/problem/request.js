@@ -40,7 +40,7 @@ export function requestOf(problem, { withSetAside = false } = {}) {
   const terrain = [...problem.terrain].filter(([name]) => board.terrainNames.includes(name));
   const parts = PART_NAMES.filter((name) => withSetAside || isInUse(name, problem));
   const fields = Object.assign(
-    board.stored?.id ? storedBoardToJson(board) : boardToJson(board),
+    board.stored?.id || board.base ? storedBoardToJson(board) : boardToJson(board),
     terrain.length && { terrain: Object.fromEntries(terrain) },
     ...parts.map((name) => partToJson(name, problem[name])),
     settingsOf(problem, (setting) => withSetAside || applies(setting, isFleet(problem))),

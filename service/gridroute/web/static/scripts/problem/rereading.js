@@ -32,7 +32,11 @@ export function carriedOver(problem, asRead, fresh) {
   }
   const painted = differences(old, asRead);
   const fits = old.rows === board.rows && old.cols === board.cols;
-  if (fits) for (const index of painted) board.write(index, old.at(index));
+  for (const index of fits ? painted : []) {
+    const { height, ...cell } = old.at(index);
+    // The new reading may have heights that the old one lacked, so only what was added to them is carried.
+    board.write(index, { ...cell, height: board.at(index).height + (height - asRead.at(index).height || 0) });
+  }
   const kept =
     fits || !painted.length
       ? "Your work is kept."

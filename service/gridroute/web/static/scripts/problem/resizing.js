@@ -9,6 +9,8 @@ function resizedBoard(old, rows, cols) {
   for (let row = 0; row < Math.min(rows, old.rows); row++) {
     for (let col = 0; col < Math.min(cols, old.cols); col++) board.put(row * cols + col, old.at(row * old.cols + col));
   }
+  // New ground is level with the old edge.
+  if (old.heights) board.putHeights(Array.from(board.kinds, (_, index) => old.heights[old.index(old.nearest(board.point(index)))]));
   if (old.placement) {
     const { x, y } = metresOf(old, [rows - 0.5, -0.5]); // the new bottom-left corner
     board.placement = { ...old.placement, origin: [x, y, ...old.placement.origin.slice(2)] };

@@ -17,7 +17,7 @@ export function lineAlong(path, last = path.length - 1, isGap = isJump) {
   return line;
 }
 
-/** Each of `waits`, `breaks` and `jumps` is { cell, tick }, where path[tick] is the cell. A jump is by a link. */
+/** Each of `waits`, `breaks` and `jumps` is { cell, tick }, where path[tick] is the cell. A link counts as a jump. */
 export function routeOf({ path, broken_walls: walls, status, end, turns, smooth, snapped = [] }) {
   const [waits, breaks, jumps] = [[], [], []];
   for (let tick = 1; tick < path.length; tick++) {

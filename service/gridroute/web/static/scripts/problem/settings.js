@@ -18,6 +18,9 @@ const BORROWED = [
   { path: "goal_as_list", type: "boolean", usual: "false", about: "It then snaps even to a cell out of reach.", rare: true },
 ];
 
+const BORROWED_BY_FLEETS = [{ path: "order", type: "boolean", usual: "false", about: "No ring of robots then moves at once.", rare: true }];
+const INCLUDED = ["smooth", "order"];
+
 // By section of the form. `partial` stands in for a part of an object that is left empty while another is given.
 // A `length` is in metres on a placed board, and a `rare` setting has a field only while it is set.
 const WORDING = {
@@ -56,6 +59,15 @@ const WORDING = {
     goal_as_list: {},
     smooth: { label: "Smooth line" },
   },
+  "Slope and distance": {
+    "rules/slope": { usual: "none" },
+    "rules/distance": {},
+  },
+  Jumping: {
+    "rules/jumps": { usual: "none" },
+    "rules/max_jumps": { label: "Most jumps", usual: "any number" },
+    "rules/walk": {},
+  },
   "Other costs": {
     "rules/start_cost": {},
     "rules/wait_cost": { usual: "as a step" },
@@ -72,16 +84,14 @@ const WORDING = {
 export let SETTINGS = [];
 
 export function learnSettings(spec) {
-  const [ofRoutes, ofFleets] = [[...bodyShapes(spec, "/v1/solve"), ...BORROWED], bodyShapes(spec, "/v1/fleet")];
+  const [ofRoutes, ofFleets] = [[...bodyShapes(spec, "/v1/solve"), ...BORROWED], [...bodyShapes(spec, "/v1/fleet"), ...BORROWED_BY_FLEETS]];
   const shapes = new Map();
   for (const shape of [...ofRoutes, ...ofFleets]) {
     const { path, type } = shape;
     if (shapes.has(path) || NOT_SETTINGS.includes(path.split("/")[0])) continue;
     const [forRoutes, isInFleets] = [ofRoutes, ofFleets].map((all) => all.some((each) => each.path === path));
     const forFleets = isInFleets && (!path.startsWith("rules/") || RULES_OF_FLEETS.includes(path));
-    // Beside the rules, JSON stands for things on the board that parts.js does not know. They are sent as they came.
-    const undrawn = type === "json" && !path.startsWith("rules/");
-    shapes.set(path, { wide: type === "json", rare: undrawn, ...shape, undrawn, forRoutes, forFleets });
+    shapes.set(path, { wide: type === "json", ...shape, forRoutes, forFleets });
   }
   const worded = Object.entries(WORDING).flatMap(([section, wordings]) =>
     Object.entries(wordings)
@@ -122,7 +132,8 @@ export function missingParts(settings) {
 }
 
 export function settingsFromJson({ include, path_format: _, ...fields }) {
-  const settings = { ...flattened(fields), ...(include?.includes?.("smooth") && { smooth: true }) };
+  const included = INCLUDED.filter((name) => include?.includes?.(name)).map((name) => [name, true]);
+  const settings = { ...flattened(fields), ...Object.fromEntries(included) };
   for (const [path, value] of Object.entries(settings)) {
     const type = settingAt(path)?.type.replace("integer", "number");
     if (type !== "json" && type !== typeof value) {
@@ -139,6 +150,7 @@ export function settingsToJson(settings) {
     const last = names.pop();
     names.reduce((holder, name) => (holder[name] ??= {}), fields)[last] = whole[path];
   }
-  const { smooth, ...others } = fields;
-  return smooth ? { ...others, include: ["smooth"] } : others;
+  const include = INCLUDED.filter((name) => fields[name]);
+  for (const name of INCLUDED) delete fields[name];
+  return include.length ? { ...fields, include } : fields;
 }

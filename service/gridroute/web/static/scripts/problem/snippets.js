@@ -19,8 +19,8 @@ function pythonValue(value) {
 }
 
 function pythonField([name, value]) {
-  if (name !== "board") return `    "${name}": ${pythonValue(value)},`;
-  return ['    "board": [', ...value.map((row) => `        ${JSON.stringify(row)},`), "    ],"].join("\n");
+  if (name !== "board" && name !== "heights") return `    "${name}": ${pythonValue(value)},`;
+  return [`    "${name}": [`, ...value.map((row) => `        ${pythonValue(row)},`), "    ],"].join("\n");
 }
 
 export function asPython(url, request, needsKey) {

@@ -43,14 +43,15 @@ export function readValue(text, shape) {
   return shape.type === "string" ? text : readNumber(text, shape);
 }
 
-/** "3, 4" is a row and a column. On a placed board, "1.5, -2 m" is x and y. */
+/** "3, 4" is a row and a column. On a placed board, "1.5, -2 m" is x and y, and so is "x 1.5, y -2". */
 export function readPoint(text, board) {
-  const inMetres = board.placement && /m\s*$/.test(text);
-  const parts = text.replace(inMetres ? /[m()[\]]/g : /[()[\]]/g, " ").trim().split(/\s*[,\s]\s*/);
+  const inMetres = board.placement && /^\W*x.*y|m\s*$/.test(text);
+  const parts = text.replace(inMetres ? /[mxy()[\]]/g : /[()[\]]/g, " ").trim().split(/\s*[,\s]\s*/);
   const [first, second] = parts.map((part) => (NUMBER.test(part) ? Number(part) : NaN));
   const point = inMetres ? cellAtMetres(board, { x: first, y: second }) : [first, second];
   if (parts.length === 2 && point.every(Number.isInteger) && board.holds(point)) return point;
-  const metres = board.placement ? ', or x and y on the board, as in "1.5, 2 m"' : "";
+  const example = board.raster?.distorted ? "x 1.5, y 2" : "1.5, 2 m";
+  const metres = board.placement ? `, or x and y on the board, as in "${example}"` : "";
   throw new Error(`Must be a row and a column, from "0, 0" to "${board.rows - 1}, ${board.cols - 1}"${metres}.`);
 }
 

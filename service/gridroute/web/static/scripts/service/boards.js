@@ -2,10 +2,10 @@
 // The page never deletes one: its id is a hash, so it may be somebody else's as well.
 // Others may delete one, so the browser keeps a spare.
 
-import { BOARD_FIELDS, boardFromJson, boardToJson } from "../problem/board-json.js";
+import { BOARD_FIELDS, boardFromJson, boardToJson, heightsToJson, isPlain, marksIn, putHeights } from "../problem/board-json.js";
 import { requestOf } from "../problem/request.js";
 import { state } from "../state.js";
-import { call } from "./api.js";
+import { ApiError, call } from "./api.js";
 import { keepSpare, spareOf, withStorage } from "./storage.js";
 
 // Up to this size a request carries the board itself, so that a copy of it works on any service.
@@ -15,7 +15,12 @@ const SPARE_OF_RELEASE_1 = "gridroute-board"; // in the storage of a tab that ha
 const refused = new WeakSet(); // boards that the service had no room for, which are sent whole
 
 export const isLarge = (board) => board.kinds.length > MAX_INLINE_CELLS;
-export const needsStoring = (board) => isLarge(board) && !board.stored && !refused.has(board);
+
+/** Opening a link leaves nothing on the service, so its board waits until it is painted. */
+export function needsStoring(board) {
+  if (board.stored) return board.stored.id === null && !board.stored.upload;
+  return isLarge(board) && !board.isAsLinked && !refused.has(board);
+}
 
 async function factsOf(id, signal) {
   try {
@@ -32,32 +37,42 @@ async function factsOf(id, signal) {
 function readingOf(facts) {
   const { board_id: id, start_marks: startMarks = [], goal_marks: goalMarks = [], max_breaks: judgeBreaks = null } = facts;
   const board = boardFromJson(facts);
-  if (id && isLarge(board)) board.stored = { id, originals: new Map() };
+  const { crs, transform, distorted = false } = facts;
+  if (crs || transform) Object.assign(board, { base: id, raster: { transform, distorted } });
+  if (id && (isLarge(board) || board.base)) board.stored = { id, originals: new Map() };
   return { board, startMarks, goalMarks, judgeBreaks };
 }
 
 export async function fetchBoard(id, signal) {
   const facts = await factsOf(id, signal);
   const reading = readingOf(facts);
-  if (isLarge(reading.board)) await keepSpare(`board/${id}`, facts);
+  if (reading.board.stored) await keepSpare(`board/${id}`, facts);
   return reading;
 }
 
-/**
- * The reading of a request's board. The page reads only the form that it writes itself, which has no marks.
- * Any other is left to the service, so that the two cannot differ.
- */
-export async function boardOf(request, { isOurs }) {
-  if (request.board_id) return fetchBoard(request.board_id);
-  const fields = Object.fromEntries(BOARD_FIELDS.map((name) => [name, request[name]]));
-  if (isOurs) return readingOf(fields);
+/** Null if only the service can read it, or say what is wrong with it. */
+export function ownReadingOf(fields) {
+  if (!isPlain(fields)) return null;
   try {
-    return await fetchBoard((await call("v1/boards", fields)).board_id);
-  } catch (error) {
-    const needsNoMarks = request.agents || (request.start && (request.goal || request.goals));
-    if (error.code?.startsWith("storage-") && needsNoMarks) return readingOf(fields);
-    throw error;
+    const reading = readingOf({ ...fields, start_marks: marksIn(fields, "S"), goal_marks: marksIn(fields, "GE") });
+    reading.board.isAsLinked = true;
+    return reading;
+  } catch {
+    return null;
   }
+}
+
+async function cellsOf(request) {
+  if (request.board_id) return fetchBoard(request.board_id);
+  const fields = Object.fromEntries(BOARD_FIELDS.map((name) => [name, name === "heights" ? undefined : request[name]]));
+  return ownReadingOf(fields) ?? fetchBoard((await call("v1/boards", fields)).board_id);
+}
+
+/** The reading of a request's board, with the request's own heights if it has any. */
+export async function boardOf(request) {
+  const [reading, { heights }] = [await cellsOf(request), request];
+  if (heights) putHeights(reading.board, typeof heights === "string" ? (await factsOf(heights)).heights : heights);
+  return reading;
 }
 
 /** What the service says of the files, each of which is { name, bytes }. */
@@ -69,16 +84,28 @@ export function storeFiles(files, options, signal) {
 
 /** Edits are noted from the moment that the board is sent, so painting can go on meanwhile. */
 async function store(board, stored) {
-  const fields = boardToJson(board);
+  const fields = board.base ? heightsToJson(board) : boardToJson(board);
   try {
-    const { board_id: id } = await call("v1/boards", fields);
-    await keepSpare(`board/${id}`, { ...fields, board_id: id });
+    const { board_id: id } = await call("v1/boards", { base: board.base ?? undefined, ...fields });
+    await keepSpare(`board/${id}`, { ...(board.base && (await spareOf(`board/${board.base}`))), ...fields, board_id: id });
     stored.id = id;
   } catch (error) {
-    if (board.stored === stored) board.stored = null;
-    if (!error.code?.startsWith("storage-")) throw error;
+    stored.upload = null;
+    if (board.stored === stored && !board.base) board.stored = null;
+    if (board.base || !error.code?.startsWith("storage-")) throw error;
     refused.add(board);
   }
+}
+
+/** Only its files can bring back a board that has a place on Earth. */
+async function restoreBase({ board, source }) {
+  const files = source && (await spareOf(`files/${source.boardId}`));
+  if (!files) {
+    const detail = "The page cannot send a map's coordinate system. Open its file again.";
+    throw new ApiError({ title: "This map is no longer stored", detail });
+  }
+  board.base = (await storeFiles(files, source.options)).board_id;
+  board.stored = { id: null, originals: board.stored.originals };
 }
 
 /** The request for the problem as it stands once its board is stored. If that fails, `orInline` sends it whole. */
@@ -96,12 +123,14 @@ export async function currentRequest({ orInline = false } = {}) {
 
 /** What `send(request)` gives for the current problem. A board that has been deleted is stored again. */
 export async function askAboutProblem(send) {
-  const request = await currentRequest();
+  const { board, source } = state;
+  let request = null;
   try {
-    return await send(request);
+    return await send((request = await currentRequest()));
   } catch (error) {
-    if (error.code !== "not-found" || !request.board_id) throw error;
-    if (state.board.stored?.id === request.board_id) state.board.stored = null;
+    if (error.code !== "not-found" || !(board.base || request?.board_id)) throw error;
+    if (board.base) await restoreBase({ board, source });
+    else if (board.stored?.id === request.board_id) board.stored = null;
     return send(await currentRequest());
   }
 }

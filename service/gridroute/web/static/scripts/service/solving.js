@@ -11,6 +11,7 @@ import { keepLatest } from "./latest.js";
 
 // A stroke on a large board gathers its edits for this long, so that most frames only paint.
 const GATHER_MS = 80;
+const NO_HEIGHTS = "“Slope” needs heights. Raise some with Hill, under More tools, or open a height model.";
 
 async function outcomeOf(signal) {
   if (heldBack()) return { answer: null, error: heldBack() };
@@ -23,7 +24,8 @@ async function outcomeOf(signal) {
     const drawn = request.agents ? { plan: planOf(reply) } : { route: routeOf(reply) };
     return { answer: { reply, ...drawn, blocked: blockedCells(reply, request) }, error: null };
   } catch (error) {
-    return { answer: null, error: explained(error, request, state.settings) };
+    const lacksHeights = error.pointers?.includes("/rules/slope") && !state.board.heights;
+    return { answer: null, error: { ...explained(error, request, state.settings), ...(lacksHeights && { message: NO_HEIGHTS }) } };
   }
 }
 
