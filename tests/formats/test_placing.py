@@ -11,7 +11,7 @@ from hypothesis import given
 from gridroute import Board, GridrouteError, operations
 from gridroute.model import coarsening
 from gridroute.model.board import Board as Model
-from gridroute.model.cells import OPEN, SOLID
+from gridroute.model.cells import EAST, OPEN, SOLID
 from gridroute.model.placement import Placement
 from gridroute.store.encoding import decode_board, encode_board
 from tests.support.needs import ROOT
@@ -201,3 +201,8 @@ def test_a_block_is_as_bad_as_the_worst_cell_in_it(rng):
             assert blocks.weights[row, col] == weights[block].max()
             its_exits = 255 if blocks.exits is None else blocks.exits[row, col]
             assert its_exits == np.bitwise_and.reduce(exits[block], axis=None)
+
+
+@pytest.mark.parametrize("turn", [math.pi, -math.pi])
+def test_a_half_turn_is_always_the_positive_one(turn):
+    assert Placement(1.0, (0.0, 0.0, turn)).yaw_of(EAST) == math.pi

@@ -53,6 +53,17 @@ def test_keys_are_listed_in_the_order_of_picking_up():
     assert solve(**LINE).keys is None
 
 
+@pytest.mark.parametrize(("diagonals", "is_valid"), [("corner-cutting", True), ("no-corner-cutting", False)])
+def test_a_locked_door_is_closed_beside_a_diagonal(diagonals, is_valid):
+    fields = {"locks": [{"key": [], "door": [[0, 1]]}], "rules": {"diagonals": diagonals}}
+    assert gridroute.Board(["..", ".."]).verify([[0, 0], [1, 1]], **fields).valid == is_valid
+
+
+def test_a_closure_that_lasts_no_tick_never_closes():
+    closures = [{"cells": [[0, 0]], "until": 0, "every": 2}]
+    assert gridroute.Board([".."]).verify([[0, 0]] * 5 + [[0, 1]], closures=closures).valid
+
+
 def test_a_route_waits_very_long_in_few_states():
     result = solve(**LINE, closures=[GATE | {"until": 200_000}], path_format="corners")
     assert (result.cost, result.waits, result.path) == (200_002, 199_998, [[0, 0], [0, 4]])
@@ -167,6 +178,7 @@ def test_verify_names_what_a_route_broke(fields, path, index, words):
         ({"rules": {"slope": "tobler"}}, "invalid-request", "/rules/slope"),
         ({"rules": {"slope": [[1, 1], [1, 2]]}}, "invalid-request", "/rules/slope/1"),
         ({"rules": {"slope": [[0, -1]]}}, "invalid-request", "/rules/slope/0"),
+        ({"rules": {"slope": [[0, 1, 2]]}}, "invalid-request", "/rules/slope/0"),
         ({"heights": [[0] * 4]}, "invalid-request", "/heights"),
         ({"heights": [[0, 0, 0, 0, "1"]]}, "invalid-request", "/heights/0"),
         ({"heights": [[0, 0, 0, 0, True]]}, "invalid-request", "/heights/0"),
@@ -178,6 +190,9 @@ def test_verify_names_what_a_route_broke(fields, path, index, words):
         ),
         ({"closures": [{"cells": [[0, 9]]}]}, "out-of-bounds", "/closures/0/cells/0"),
         ({"closures": [GATE | {"untl": 1}]}, "invalid-request", "/closures/0/untl"),
+        ({"closures": [GATE | {"from": -1}]}, "invalid-request", "/closures/0/from"),
+        ({"closures": [GATE | {"until": LAST_TICK + 1}]}, "invalid-request", "/closures/0/until"),
+        ({"closures": [GATE | {"until": 0, "every": 0}]}, "invalid-request", "/closures/0/every"),
         ({"closures": [GATE | {"every": 2}]}, "invalid-request", "/closures/0/until"),
         ({"closures": [GATE | {"from": 4}]}, "invalid-request", "/closures/0/until"),
         ({"closures": [{"cells": [[0, 1]], "every": 5}]}, "invalid-request", "/closures/0/until"),
