@@ -193,3 +193,8 @@ def test_a_list_of_points_is_refused_unless_an_option_says_that_it_is_a_grid(hea
 
 def test_a_sheets_column_letters_are_no_coordinates():
     assert weights_of(",".join("ABCDEFGHIJ") + "\n" + ",".join("5" * 10)) == ([[5] * 10], [])
+
+
+@pytest.mark.parametrize("title", [",Site plan", ",a,b,c,d"])
+def test_a_title_after_an_empty_cell_is_no_header_and_costs_no_column(title):
+    assert weights_of(f"{title}\n7,3,5\n4,8,2")[0] == WEIGHTS

@@ -64,3 +64,15 @@ def test_a_board_too_large_to_keep_is_shared_while_it_is_in_use():
     assert loads(cache, "a") == ""
     del board
     assert loads(cache, "a") == "a"
+
+
+def test_a_kept_board_is_given_while_another_is_being_loaded():
+    cache = BoardCache(3 * BOARD_BYTES)
+    loads(cache, "a")
+    with ThreadPoolExecutor(1) as pool:
+
+        def load_slowly():
+            assert pool.submit(loads, cache, "a").result(timeout=30) == ""
+            return random_board(1)
+
+        cache.get("b", load_slowly)

@@ -79,3 +79,9 @@ def test_a_damaged_board_is_refused_and_not_misread():
     blob[-6] ^= 1
     with refused("storage-unavailable", "damaged"):
         decode_board(bytes(blob))
+
+
+def test_a_plain_board_keeps_the_id_that_the_first_release_gave_it():
+    kinds = np.array([[0, 0, 0, 1], [0, 1, 0, 0], [0, 0, 0, 0]], np.uint8)
+    board = Board(kinds, start_marks=[(0, 0)], goal_marks=[(2, 3)])
+    assert encode_board(board).board_id == "86cffb82ffafde43b37b9898cd1f31d2"
