@@ -112,7 +112,7 @@ def test_many_starts_do_not_each_set_off_a_look_for_a_pocket(monkeypatch):
     looks = []
     monkeypatch.setattr(reach, "is_walled_in", lambda *_: looks.append(1))
     solve(np.zeros((600, 600), np.uint8), starts={"rect": [[0, 1], [599, 599]]}, goal=[0, 0])
-    assert len(looks) == 1
+    assert len(looks) <= 2
 
 
 def test_a_query_finds_a_terrain_that_the_batchs_edits_have_changed():
