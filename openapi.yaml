@@ -1065,6 +1065,87 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/jobs/{job_id}/file:
+    get:
+      operationId: read_job_file
+      summary: Get the file that a job has made
+      description: A field job has one once it is done, if its `format` is `npy` or `geotiff`.
+      tags: [jobs]
+      security:
+      - {}
+      - bearerKey: []
+      responses:
+        '200':
+          description: The file.
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+            image/tiff:
+              schema:
+                type: string
+                format: binary
+        '401':
+          description: 'Refused: `unauthorized`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: 'Refused: `forbidden`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: 'Refused: `not-found`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '414':
+          description: 'Refused: `too-large`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: 'Refused: `invalid-request`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: 'Refused: `too-large`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '500':
+          description: 'Refused: `internal`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: 'Refused: `overloaded`, `storage-unavailable`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: string
+    parameters:
+    - name: job_id
+      in: path
+      description: As given when the job was accepted.
+      schema:
+        type: string
+      required: true
   /v1/render:
     post:
       operationId: render
@@ -1740,6 +1821,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/CostField'
             application/octet-stream:
+              schema:
+                type: string
+                format: binary
+            image/tiff:
               schema:
                 type: string
                 format: binary
@@ -2787,7 +2872,7 @@ components:
       description: 'The headings by which a move may leave the cell. Default: all.'
     Extra:
       type: string
-      enum: [actions, explored, breakdown, legs, poses, smooth]
+      enum: [actions, explored, breakdown, legs, poses, smooth, geojson]
     FailedAlgorithm:
       type: object
       properties:
@@ -2818,9 +2903,12 @@ components:
     FieldExtra:
       type: string
       enum: [directions, nearest]
+    FieldFileFormat:
+      type: string
+      enum: [npy, geotiff]
     FieldFormat:
       type: string
-      enum: [dense, sparse, npy]
+      enum: [dense, sparse, npy, geotiff]
     FieldRequest:
       type: object
       properties:
@@ -2953,7 +3041,8 @@ components:
           minimum: 0
         format:
           description: 'dense (the default): costs, in the board''s shape. sparse: reached, a list of the cells
-            that have a cost. npy: the body is a NumPy file of float64, with inf for null.'
+            that have a cost. npy: the body is a NumPy file of float64, with inf for null. geotiff: the body is
+            a GeoTIFF that lies over the board, with no-data for null, and nearest, if included, as a second band.'
           anyOf:
           - $ref: '#/components/schemas/FieldFormat'
           - type: 'null'
@@ -3144,7 +3233,8 @@ components:
           - $ref: '#/components/schemas/Matrix'
           - $ref: '#/components/schemas/CostField'
           - $ref: '#/components/schemas/FleetPlan'
-          description: 'If done: what the route would have replied.'
+          - $ref: '#/components/schemas/JobFile'
+          description: 'If done: what the route would have replied or, if that is a file, where to get it.'
         warnings:
           type: array
           description: Only if something was left out of its inline board, such as a header.
@@ -3157,6 +3247,20 @@ components:
           type: [string, 'null']
           description: 'If done, and `limit` was given: the path and query of the next slice.'
       required: [created_at, ended_at, job_id, kind, progress, started_at, state]
+    JobFile:
+      type: object
+      properties:
+        format:
+          $ref: '#/components/schemas/FieldFileFormat'
+          description: The kind of file.
+        bytes:
+          type: integer
+          minimum: 0
+          description: Its length.
+        href:
+          type: string
+          description: The path from which to get it.
+      required: [bytes, format, href]
     JobKind:
       type: string
       enum: [solve, batch, matrix, field, fleet]
@@ -4061,6 +4165,11 @@ components:
         smooth:
           description: 'If included: the route as straight lines at any angle.'
           $ref: '#/components/schemas/SmoothLine'
+        geojson:
+          type: object
+          additionalProperties: true
+          description: 'If included: the route as a GeoJSON Feature (RFC 7946), in longitude and latitude. Its properties
+            are status, cost and length. Its geometry is null if there is no route.'
         claimed_cost:
           type: number
           description: An inexact solver's own figure, which may be wrong.
@@ -4294,6 +4403,16 @@ components:
         crs:
           type: string
           description: A raster's coordinate reference system, such as EPSG:32633 or as WKT, if it has one.
+        transform:
+          type: array
+          items:
+            type: number
+          description: 'If a raster has a crs, or its cells are not exact squares: a to f in its own coordinates,
+            where x = a col + b row + c and y = d col + e row + f at a cell''s top-left corner.'
+        distorted:
+          type: boolean
+          description: Present, and true, if its cells are oblong, in degrees or stretched. Points, resolution and
+            origin are then in the raster's own coordinates, and a request must name rules.distance.
         max_breaks:
           type: integer
           minimum: 0
@@ -4440,6 +4559,11 @@ components:
         smooth:
           description: 'If included: the route as straight lines at any angle.'
           $ref: '#/components/schemas/SmoothLine'
+        geojson:
+          type: object
+          additionalProperties: true
+          description: 'If included: the route as a GeoJSON Feature (RFC 7946), in longitude and latitude. Its properties
+            are status, cost and length. Its geometry is null if there is no route.'
         claimed_cost:
           type: number
           description: An inexact solver's own figure, which may be wrong.
@@ -4521,6 +4645,16 @@ components:
         crs:
           type: string
           description: A raster's coordinate reference system, such as EPSG:32633 or as WKT, if it has one.
+        transform:
+          type: array
+          items:
+            type: number
+          description: 'If a raster has a crs, or its cells are not exact squares: a to f in its own coordinates,
+            where x = a col + b row + c and y = d col + e row + f at a cell''s top-left corner.'
+        distorted:
+          type: boolean
+          description: Present, and true, if its cells are oblong, in degrees or stretched. Points, resolution and
+            origin are then in the raster's own coordinates, and a request must name rules.distance.
         max_breaks:
           type: integer
           minimum: 0

@@ -6,27 +6,15 @@ import pickle
 
 import numpy as np
 import pytest
-import rasterio
 
 from gridroute import Board, GridrouteError, solve
 from gridroute.jobs.runner import Runner
 from gridroute.runtime.settings import Settings
-from tests.support.maps import ascii_grid, drawn, inline, joined, npy, read, refusal
+from tests.support.maps import ascii_grid, drawn, inline, joined, npy, raster, read, refusal
 
 NAN = float("nan")
 HILL = [[0, -2.5, 1], [700, NAN, 1e-300]]
 RAMP, SLOPE = [[0, 1, 3]], {"slope": [[0, 0], [2, 2]]}  # each move costs its rise
-
-
-def tiff(numbers, crs="EPSG:32633", unit=None, no_data=None):
-    numbers = np.array(numbers, np.float64)
-    place = {"crs": crs, "transform": rasterio.Affine(10, 0, 1_000_000, 0, -10, 200_000), "nodata": no_data}
-    with rasterio.MemoryFile() as file:
-        with file.open("GTiff", *numbers.shape[::-1], 1, dtype="float64", **place) as raster:
-            raster.write(numbers, 1)
-            if unit:
-                raster.units = [unit]
-        return file.read()
 
 
 @pytest.mark.parametrize(
@@ -40,7 +28,7 @@ def tiff(numbers, crs="EPSG:32633", unit=None, no_data=None):
         json.dumps(HILL).replace("NaN", '"@"'),
         npy(np.array(HILL)),
         ascii_grid(HILL).replace("nan", "-9999"),
-        tiff(np.nan_to_num(HILL, nan=-32768), no_data=-32768),
+        raster(np.nan_to_num(HILL, nan=-32768), no_data=-32768),
     ],
     ids=range(9),
 )
@@ -77,13 +65,13 @@ def test_a_number_that_is_no_height_is_pointed_at(number):
     ],
 )
 def test_heights_are_turned_to_metres(written, options, metres):
-    board = read(tiff(RAMP, **written), cell_values="heights", **options).board
+    board = read(raster(RAMP, **written), cell_values="heights", **options).board
     np.testing.assert_allclose(board.heights.plane, np.multiply(RAMP, metres), rtol=1e-12)
 
 
 @pytest.mark.parametrize("written", [{"crs": "EPSG:2263"}, {"unit": "kelvin"}])
 def test_a_doubtful_unit_of_height_is_refused(written):
-    assert "`height_unit`" in refusal(read, tiff(RAMP, **written), cell_values="heights").detail
+    assert "`height_unit`" in refusal(read, raster(RAMP, **written), cell_values="heights").detail
 
 
 def test_heights_are_not_coarsened():

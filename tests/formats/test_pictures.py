@@ -136,7 +136,7 @@ def test_a_pixel_that_is_not_fully_opaque_is_unknown(mode):
 
 
 def test_resolution_and_origin_are_kept():
-    assert read(ros_yaml(origin=[-1, 2, 0.5]), ROS_PICTURE).board.placement == (0.05, (-1, 2, 0.5))
+    assert read(ros_yaml(origin=[-1, 2, 0.5]), ROS_PICTURE).board.placement[:2] == (0.05, (-1, 2, 0.5))
 
 
 def test_the_image_is_picked_by_name_among_several():
@@ -259,7 +259,7 @@ def test_a_map_in_scale_mode_with_no_middle_grey_has_no_weights_and_no_warning()
 )
 def test_a_yaml_as_other_programs_write_it_is_read(text):
     reading = read(text, ROS_PICTURE)
-    assert (drawn(reading.board), reading.board.placement, codes(reading)) == (
+    assert (drawn(reading.board), reading.board.placement[:2], codes(reading)) == (
         ["#@."],
         (0.05, (-1, 2, 0)),
         [],

@@ -15,10 +15,11 @@ import tifffile
 from gridroute import Board
 from gridroute.formats import ascii_grid as ascii_reader
 from gridroute.model.limits import Limits
+from gridroute.model.placement import Placement
 from tests.support.maps import ascii_grid, codes, drawn, geotiff, inline, npy, picture, read, refusal
 
 COSTS = [[2, 5, 3], [4, -1, 7]]
-PLACE = (10, (100, 200, 0))
+PLACE = Placement(10, (100, 200, 0))
 
 
 def costs(*files, **options):
@@ -128,7 +129,7 @@ def transformed(*numbers):
 )
 def test_a_geotiff_is_placed_by_its_bottom_left_corner(data):
     reading = costs(data)
-    assert (reading.format, reading.board.placement, codes(reading)) == ("geotiff", PLACE, [])
+    assert (reading.format, reading.board.placement[:2], codes(reading)) == ("geotiff", PLACE[:2], [])
 
 
 def in_system(code, **options):
@@ -136,33 +137,46 @@ def in_system(code, **options):
 
 
 @pytest.mark.parametrize(
-    ("data", "code", "words"),
+    "data",
     [
-        (ascii_grid(COSTS, cellsize=None, dx=10, dy=10.06), "invalid-request", "10 wide and 10.06 high"),
-        (geotiff(np.array(COSTS), scale=(10, 20)), "invalid-request", "20 high"),
-        (geotiff(np.array(COSTS), keys=[(1024, 2)]), "invalid-request", "degrees"),
-        (geotiff(np.array(COSTS), keys=[(1024, 2), (2048, 4326)]), "invalid-request", "degrees"),
-        (in_system(3857, tie=(0, 0, 0, 8.4e6)), "invalid-request", "on the ground"),
-        (transformed(10, 0.5, 0, 100, 0, -10, 0, 220), "invalid-request", "sheared"),
-        (transformed(10, 0, 0, 100, 0, 10, 0, 200), "invalid-board", "south to north"),
-        (ascii_grid(COSTS, yllcorner=None), "invalid-board", "missing"),
+        ascii_grid(COSTS, cellsize=None, dx=10, dy=10.06),
+        geotiff(np.array(COSTS), scale=(10, 20)),
+        geotiff(np.array(COSTS), tie=(0, 0, 10, 50), keys=[(1024, 2)]),
+        geotiff(np.array(COSTS), tie=(0, 0, 10, 50), keys=[(1024, 2), (2048, 4326)]),
+        in_system(3857, tie=(0, 0, 0, 8.4e6)),
+        transformed(10, 0.5, 0, 100, 0, -10, 0, 220),
     ],
-    ids=range(8),
+    ids=range(6),
 )
-def test_a_raster_whose_cells_are_no_squares_on_the_ground_waits_for_a_resolution(data, code, words):
-    assert words in refusal(costs, data, code=code).detail
+def test_a_raster_whose_cells_are_no_squares_is_distorted_unless_it_is_given_a_resolution(data):
+    assert costs(data).board.distortion
     board = costs(data, resolution=2.0).board
-    assert (board.placement, board.crs) == ((2, (0, 0, 0)), None)
+    assert (board.cell_side, board.crs, board.distortion) == (2, None, None)
+    assert "`resolution`" in refusal(costs, data, origin=(0, 0, 0), code="invalid-request").detail
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (ascii_grid(COSTS, yllcorner=None), "missing"),
+        (geotiff(np.array(COSTS), keys=[(1024, 2), (2048, 4326)]), "off the globe"),
+    ],
+    ids=range(2),
+)
+def test_a_raster_that_cannot_be_placed_waits_for_a_resolution(data, words):
+    assert words in refusal(costs, data).detail
+    board = costs(data, resolution=2.0).board
+    assert (board.placement, board.crs) == (Placement(2, (0, 0, 0)), None)
 
 
 def test_cells_that_are_nearly_square_are_square():
-    placement = costs(ascii_grid(COSTS, cellsize=None, dx=10, dy=10.04)).board.placement
-    assert placement == (pytest.approx(10.016), (100, 200, 0))
+    board = costs(ascii_grid(COSTS, cellsize=None, dx=10, dy=10.04)).board
+    assert (board.cell_side, board.distortion) == (pytest.approx(10.02), None)
 
 
 def test_a_turned_raster_has_a_yaw():
     placement = costs(transformed(6, 8, 0, 100, 8, -6, 0, 220)).board.placement
-    assert placement == (10, pytest.approx((116, 208, math.atan2(8, 6))))
+    assert placement == Placement(10, pytest.approx((116, 208, math.atan2(8, 6))))
 
 
 def test_feet_become_metres_and_the_board_keeps_its_crs(client):
@@ -189,7 +203,7 @@ def test_a_rasters_sidecar_files_are_read_when_sent_and_from_its_folder(tmp_path
         ("cost.tif.ovr", b"never read"),
     ]
     board = costs(*files).board
-    assert (drawn(board), board.placement, board.crs) == ([".@@", "..."], PLACE, "EPSG:32633")
+    assert (drawn(board), board.placement[:2], board.crs) == ([".@@", "..."], PLACE[:2], "EPSG:32633")
     assert board.weights.tolist() == [[4, 1, 1], [8, 2, 14]]
     for name, data in files:
         (tmp_path / name).write_bytes(data)

@@ -71,7 +71,7 @@ def requests_for(method, path, board_id, job_id):
             return [(address, None), (f"{address}?wait=0.01", None)]
         case "DELETE", "/v1/jobs/{job_id}":
             return [(address, None), (f"{address}?forget=true", None)]
-        case "DELETE", "/v1/boards/{board_id}":
+        case ("DELETE", "/v1/boards/{board_id}") | ("GET", "/v1/jobs/{job_id}/file"):
             return [(address, None)]
     assert path in WITHOUT_STORED_DATA or path == "/v1/boards", f"{method} {path} has no test of owners"
     return []
@@ -99,7 +99,8 @@ def test_on_every_route_anothers_id_is_as_one_that_was_never_stored(client_of, m
             assert board_id not in text and job_id not in text
         assert mine.get(f"/v1/jobs/{job_id}").json["state"] == "queued"
         for address, body in stored:
-            assert mine.open(address, method=method, json=body).status_code < 300
+            reply = mine.open(address, method=method, json=body)
+            assert "has no file" in reply.text if path.endswith("/file") else reply.status_code < 300
 
 
 def listed(client, name):

@@ -8,6 +8,7 @@ import zlib
 
 import numpy as np
 import pytest
+import rasterio
 import tifffile
 import zstandard
 from PIL import Image
@@ -89,6 +90,18 @@ def geotiff(numbers, no_data=None, scale=(10, 10), tie=(0, 0, 100, 500), keys=()
     stream = io.BytesIO()
     tifffile.imwrite(stream, numbers, extratags=tags, metadata=None, **options)
     return stream.getvalue()
+
+
+def raster(numbers, crs="EPSG:32633", transform=(10, 0, 900_000, 0, -10, 200_000), unit=None, no_data=None):
+    """A GeoTIFF as GDAL writes it."""
+    numbers = np.array(numbers, np.float64)
+    place = {"crs": crs, "transform": rasterio.Affine(*transform), "nodata": no_data}
+    with rasterio.MemoryFile() as file:
+        with file.open("GTiff", *numbers.shape[::-1], 1, dtype="float64", **place) as tiff:
+            tiff.write(numbers, 1)
+            if unit:
+                tiff.units = [unit]
+        return file.read()
 
 
 def npy(array):

@@ -309,12 +309,16 @@ class Oracle:
             return min(state.run + 1, self.rules.get("min_straight", 1))
         return state.run + 1 if state.run < most else None
 
+    def distance(self, source, target):
+        """On the level. A test of distorted rasters replaces this."""
+        return math.dist(source, target) * self.resolution
+
     def _slope_factor(self, source, target):
         """None if the move is too steep."""
         if (slope := self.rules.get("slope")) is None:
             return 1
         before, after = (self.request["heights"][row][col] for row, col in (source, target))
-        grade = (after - before) / (math.dist(source, target) * self.resolution)
+        grade = (after - before) / self.distance(source, target)
         if slope == "tobler":
             return math.exp(3.5 * abs(grade + 0.05))
         for known, factor in (slope[0], slope[-1]):
@@ -339,8 +343,10 @@ class Oracle:
                 return None
             if sides < 2 and rules.get("agent_radius"):
                 return None
-            return self.straight_step() * weight * rules.get("diagonal_factor", math.sqrt(2)) * factor
-        return self.straight_step() * weight * factor
+        if rules.get("distance") == "ground":
+            return rules.get("step_cost", 1) * self.distance(source, target) * weight * factor
+        diagonal = rules.get("diagonal_factor", math.sqrt(2)) if all(STEPS[heading]) else 1
+        return self.straight_step() * weight * diagonal * factor
 
     def _moves(self, source, keys):
         """(heading, target, charge, whether it breaks a wall) for each move that the board allows."""

@@ -67,9 +67,9 @@ def test_a_sparse_reply_is_bounded_by_its_cells_and_not_by_the_board(make_client
     ("path", "body", "pointer"),
     [
         ("/v1/field", BODY | {"format": "npy", "include": ["directions"]}, "/include"),
-        ("/v1/jobs", {"kind": "field", "request": BODY | {"format": "npy"}}, "/request/format"),
+        ("/v1/field", BODY | {"format": "geotiff", "include": ["directions"]}, "/include"),
     ],
 )
-def test_npy_is_refused_where_it_cannot_hold_the_answer(client, path, body, pointer):
+def test_a_file_is_refused_where_it_cannot_hold_the_answer(client, path, body, pointer):
     problem = client.post(path, json=body).json
     assert (problem["code"], problem["errors"][0]["pointer"]) == ("unsupported", pointer)

@@ -19,7 +19,7 @@ from gridroute.model.questions import FieldQuestion, Problem
 from gridroute.model.snapping import snapped_field
 from gridroute.operations import Reply, encode
 from gridroute.operations.costs import matrix_reply
-from gridroute.operations.field_replies import direction_rows, field_reply, reached_json
+from gridroute.operations.field_replies import direction_rows, field_file, field_reply, reached_json
 from gridroute.operations.fleets import plan_reply
 from gridroute.render.captions import counted
 from gridroute.search.queries.costs import CostTable
@@ -168,6 +168,10 @@ class CostField(_Reply, Pictured):
     def reachable(self) -> int:
         """How many cells have a cost."""
         return self._found.reachable
+
+    def to_geotiff(self) -> bytes:
+        """A file that lies over the board, with no-data out of reach, and `nearest` as a second band."""
+        return field_file(self._found, self._question.board, "geotiff", _NO_LIMITS)
 
     def __repr__(self) -> str:
         board = self._question.board

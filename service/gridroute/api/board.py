@@ -151,6 +151,16 @@ class Board(Pictured):
         return self._board.crs
 
     @property
+    def transform(self) -> tuple[float, ...] | None:
+        """The six numbers of rasterio's Affine, in the board's `crs`, if it has a place in the world."""
+        return self._board.placement and self._board.placement.raster_transform(self.rows)
+
+    @property
+    def distorted(self) -> bool:
+        """Whether its cells are oblong, in degrees or stretched. Points are then in its own coordinates."""
+        return self._board.distortion is not None
+
+    @property
     def max_breaks(self) -> int | None:
         """The K of a judge's first line. The wall-break presets apply it, unless `rules` gives another."""
         return self._board.max_breaks

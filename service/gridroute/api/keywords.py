@@ -22,7 +22,7 @@ Point = Sequence[int] | NDArray[Any] | Position
 Points = Sequence[Point] | NDArray[Any]
 Heading = Literal["N", "NE", "E", "SE", "S", "SW", "W", "NW"]
 Kind = Literal["open", "wall", "solid"]
-Extra = Literal["actions", "explored", "breakdown", "legs", "poses", "smooth"]
+Extra = Literal["actions", "explored", "breakdown", "legs", "poses", "smooth", "geojson"]
 CellValues = Literal["walls", "walkable", "weights", "heights"]
 
 
@@ -191,7 +191,7 @@ class MatrixKeywords(_Conditions, _Setting):
 
 class FieldKeywords(_Ends, _Conditions, _Setting, total=False):
     max_cost: float | None
-    format: Literal["dense", "sparse", "npy"] | None
+    format: Literal["dense", "sparse", "npy", "geotiff"] | None
     include: Sequence[Literal["directions", "nearest"]] | None
 
 

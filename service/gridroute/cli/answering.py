@@ -8,7 +8,7 @@ import click
 import numpy as np
 
 from gridroute.cli import flags
-from gridroute.cli.command import reading_inputs
+from gridroute.cli.command import TIFF_SUFFIXES, reading_inputs
 from gridroute.cli.loading import LocalBoard, load_board, load_heights, load_scenario
 from gridroute.cli.points import load_points
 from gridroute.cli.terminal import draw_in_text, summary_of
@@ -47,10 +47,10 @@ def _note_snapped(snapped: list[dict[str, Any]] | None) -> None:
         click.echo(f"Snapped: {first['pointer'][1:]} from {first['from']} to {first['to']}{more}.", err=True)
 
 
-def _save_picture(path: Path, picture: bytes | None) -> None:
-    assert picture is not None
+def _save(path: Path, content: bytes | None) -> None:
+    assert content is not None
     with opened(path) as file:
-        file.write(picture)
+        file.write(content)
 
 
 def _format_of(path: Path) -> str:
@@ -59,13 +59,16 @@ def _format_of(path: Path) -> str:
 
 def answer_solve(request: list[click.Option], values: dict[str, Any]) -> None:
     board, fields = _request(request, values)
-    picture, fields["include"] = values["picture"], values["include"]
+    picture, output = values["picture"], values["output"]
+    fields["include"] = [*values["include"], *(["geojson"] if output else [])]
     path_format: Any = "none" if values["cost_only"] and not picture else values["path_format"]
     with showing_progress():
         result = board.solve(**fields, path_format=path_format)
         if picture:
             whole = result if path_format in (None, "cells") else board.solve(**fields)
-            _save_picture(picture, whole._picture(_format_of(picture)))
+            _save(picture, whole._picture(_format_of(picture)))
+    if output:
+        _save(output, encode(result.geojson) + b"\n")
     if values["json"]:
         click.echo(encode(reply_of(result)))
         return
@@ -76,18 +79,22 @@ def answer_solve(request: list[click.Option], values: dict[str, Any]) -> None:
         click.echo(result.cost if result.status == "solved" else -1)
     else:
         assert result._problem is not None
-        width = shutil.get_terminal_size((WIDTH_WITHOUT_A_TERMINAL, 0)).columns
-        click.echo(draw_in_text(result._problem, result, width))
+        if not output:
+            width = shutil.get_terminal_size((WIDTH_WITHOUT_A_TERMINAL, 0)).columns
+            click.echo(draw_in_text(result._problem, result, width))
         click.echo(summary_of(result, shows_start=bool(values["starts"])))
 
 
 def answer_field(request: list[click.Option], values: dict[str, Any]) -> None:
     board, fields = _request(request, values)
     fields["include"] = values["include"]
+    is_tiff = values["output"] and values["output"].suffix.lower() in TIFF_SUFFIXES
     with showing_progress():
-        field = board.field(**fields, format="sparse" if values["sparse"] else "dense")
+        field = board.field(
+            **fields, format="geotiff" if is_tiff else "sparse" if values["sparse"] else "dense"
+        )
         if picture := values["picture"]:
-            _save_picture(picture, field._picture(_format_of(picture)))
+            _save(picture, field._picture(_format_of(picture)))
     if values["json"]:
         click.echo(encode(field._reply()))
         return
@@ -97,6 +104,8 @@ def answer_field(request: list[click.Option], values: dict[str, Any]) -> None:
         write_table(
             np.column_stack([points, costs, *([] if nearest is None else [nearest])]), values["output"]
         )
+    elif is_tiff:
+        _save(values["output"], field.to_geotiff())
     else:
         write_table(field.costs, values["output"])
 
@@ -153,7 +162,7 @@ def answer_fleet(
     with showing_progress():
         plan = board.fleet(**fields, rules=rules)
         if picture := values["picture"]:
-            _save_picture(picture, plan._picture(_format_of(picture)))
+            _save(picture, plan._picture(_format_of(picture)))
     if values["json"]:
         click.echo(encode(plan._reply()))
     elif values["cost_only"]:

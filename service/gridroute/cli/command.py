@@ -18,6 +18,7 @@ from gridroute.model.errors import GridrouteError
 from gridroute.runtime.settings import local_limits
 
 PICTURE_SUFFIXES = (".svg", ".png")
+TIFF_SUFFIXES = (".tif", ".tiff")
 _opened: list[Any] = []  # paths and descriptors
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from gridroute.cli.command import PICTURE_SUFFIXES, check_output, search_command
+from gridroute.cli.command import PICTURE_SUFFIXES, TIFF_SUFFIXES, check_output, search_command
 from gridroute.cli.flags import FILE, flag, flags_of, switch
 from gridroute.cli.values import AREA
 from gridroute.model.questions import FIELD_EXTRAS
@@ -25,7 +25,6 @@ Examples:
   gridroute matrix examples/maze.txt --sources stops.csv --turn-cost 2 --output costs.npy
 """
 
-_TO_FILE = flag("--output -o", FILE, "Write this .csv or .npy file, and print nothing.", metavar="OUT")
 FIELD = [
     flag(
         "--goal goals",
@@ -37,14 +36,14 @@ FIELD = [
     *flags_of(FieldRequestSchema, "goals", "include"),
 ]
 FIELD_OUTPUT = [
-    _TO_FILE,
+    flag("--output -o", FILE, "Write this .csv, .npy or .tif file, and print nothing.", metavar="OUT"),
     switch("--sparse", "List the cells within reach as row,col,cost, cheapest first."),
     switch("--json", "Print the reply that POST /v1/field would give."),
     flag(
         "--include",
         FIELD_EXTRAS,
         "With --json: a further field. nearest, which of --starts or --goal each cell uses, also goes into "
-        "--sparse as a fourth column, and into --picture as borders.",
+        "--sparse as a fourth column, into a .tif as a second band, and into --picture as borders.",
         multiple=True,
     ),
     flag("--picture", FILE, "Also draw a heat map into this .svg or .png file.", metavar="OUT"),
@@ -58,26 +57,33 @@ POINT_FILES = [
     ),
     flag("--targets targets_file", FILE, "The same for targets."),
 ]
-MATRIX_OUTPUT = [_TO_FILE, switch("--json", "Print the reply that POST /v1/matrix would give.")]
+MATRIX_OUTPUT = [
+    flag("--output -o", FILE, "Write this .csv or .npy file, and print nothing.", metavar="OUT"),
+    switch("--json", "Print the reply that POST /v1/matrix would give."),
+]
 
 
-def _check_table_flags(values: dict[str, Any]) -> None:
+def _check_table_flags(values: dict[str, Any], suffixes: tuple[str, ...] = TABLE_SUFFIXES) -> None:
     if values["json"] and values["output"]:
         raise click.UsageError("Give --json or --output, not both.")
-    check_output("--output", values["output"], TABLE_SUFFIXES)
+    check_output("--output", values["output"], suffixes)
 
 
 @search_command("Field", FIELD, FIELD_OUTPUT, FIELD_EXAMPLES)
 def field(**values: Any) -> None:
-    """Find the cost of every cell, as CSV or a NumPy file.
+    """Find the cost of every cell, as CSV, a NumPy file or a GeoTIFF.
 
-    The table has the board's shape, and holds inf where a cell is out of reach. FILE is as for solve.
+    The table has the board's shape, and holds inf where a cell is out of reach. A GeoTIFF lies over the
+    board, and has no-data there. FILE is as for solve.
     """
-    _check_table_flags(values)
+    _check_table_flags(values, (*TABLE_SUFFIXES, *TIFF_SUFFIXES))
+    is_tiff = values["output"] and values["output"].suffix.lower() in TIFF_SUFFIXES
+    if is_tiff and values["sparse"]:
+        raise click.UsageError("--sparse is a list, so it cannot be a GeoTIFF. Write a .csv or .npy file.")
     if "directions" in values["include"] and not values["json"]:
         raise click.UsageError("--include needs --json.")
-    if values["include"] and not (values["json"] or values["sparse"] or values["picture"]):
-        raise click.UsageError("--include nearest needs --json, --sparse or --picture.")
+    if values["include"] and not (values["json"] or values["sparse"] or values["picture"] or is_tiff):
+        raise click.UsageError("--include nearest needs --json, --sparse, --picture or a .tif output.")
     check_output("--picture", values["picture"], PICTURE_SUFFIXES)
     from gridroute.cli.answering import answer_field
 

@@ -23,9 +23,14 @@ ROUTE = flags_of(SolveRequestSchema, "path_format", "include")
 OUTPUT = [
     switch("--cost-only", "Print the cost alone, or -1 if no route reaches the goal."),
     switch("--json", "Print the reply that POST /v1/solve would give."),
-    flag("--path-format", PATH_FORMATS, "With --json: which points the path lists. Default cells."),
+    flag(
+        "--path-format", PATH_FORMATS, "With --json or --output: which points the path lists. Default cells."
+    ),
     flag("--include", EXTRAS, "With --json or --picture: a further field. Repeatable.", multiple=True),
     flag("--picture", FILE, "Also draw the route into this .svg or .png file.", metavar="OUT"),
+    flag(
+        "--output -o", FILE, "Write the route to this .geojson file, and do not draw it here.", metavar="OUT"
+    ),
 ]
 
 
@@ -39,10 +44,11 @@ def solve(**values: Any) -> None:
     """
     if values["json"] and values["cost_only"]:
         raise click.UsageError("Give --json or --cost-only, not both.")
-    if values["path_format"] and not values["json"]:
-        raise click.UsageError("--path-format needs --json.")
+    if values["path_format"] and not (values["json"] or values["output"]):
+        raise click.UsageError("--path-format needs --json or --output.")
     if values["include"] and not (values["json"] or values["picture"]):
         raise click.UsageError("--include needs --json or --picture.")
+    check_output("--output", values["output"], (".geojson",))
     check_output("--picture", values["picture"], PICTURE_SUFFIXES)
     from gridroute.cli.answering import answer_solve
 

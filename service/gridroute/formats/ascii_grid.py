@@ -45,7 +45,8 @@ def read_ascii_grid(
         no_data_number = _number(no_data)
     except ValueError:  # a word, whose cells are NaN by now
         no_data_number = math.nan
-    raster = Raster(numbers, no_data_number, _transform(header), crs_of(sidecars.get(".prj")))
+    transform, bottom = _transform(header, rows)
+    raster = Raster(numbers, no_data_number, transform, crs_of(sidecars.get(".prj")), bottom=bottom)
     return Reading(read_raster(raster, options, limits), "ascii-grid")
 
 
@@ -61,7 +62,8 @@ def _header(text: str) -> tuple[dict[str, str], int]:
     return header, start
 
 
-def _transform(header: dict[str, str]) -> Transform | None:
+def _transform(header: dict[str, str], rows: int) -> tuple[Transform | None, float | None]:
+    """With the y of the bottom edge."""
     values = {}
     for name in header.keys() - {"ncols", "nrows", "nodata_value"}:
         try:
@@ -69,11 +71,13 @@ def _transform(header: dict[str, str]) -> Transform | None:
         except ValueError:
             raise unreadable(f"The ASCII grid's {name} is {quoted(header[name])}, not a number.") from None
     if not values:
-        return None
+        return None, None
     width, height = (values.get(name, values.get("cellsize", math.nan)) for name in ("dx", "dy"))
     left = values.get("xllcorner", values.get("xllcenter", math.nan) - width / 2)
     bottom = values.get("yllcorner", values.get("yllcenter", math.nan) - height / 2)
-    return width, 0.0, left, 0.0, height, bottom
+    if min(width, height) < 0:
+        raise unreadable("The ASCII grid's cell size must be above 0.")
+    return (width, 0.0, left, 0.0, -height, bottom + rows * height), bottom
 
 
 def _number(word: str) -> float:

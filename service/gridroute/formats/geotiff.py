@@ -1,4 +1,4 @@
-"""GeoTIFF: one band of numbers, read by rasterio.
+"""GeoTIFF: one band of numbers, read by rasterio; and results written over their board.
 
 GDAL can be made to open any path or address. So it gets the TIFF driver alone, and a folder in memory that
 holds only the raster, its world file and its .aux.xml. An external mask, which GDAL would open with any
@@ -16,21 +16,26 @@ import numpy as np
 from defusedxml import ElementTree
 
 from gridroute.formats.options import ReadOptions
-from gridroute.formats.raster import Raster, Transform, crs_of, import_rasterio, read_raster
+from gridroute.formats.raster import Raster, Transform, crs_of, read_raster
 from gridroute.formats.reading import Reading
 from gridroute.formats.refusals import check_size, refusing_damage, unreadable
 from gridroute.model.bands import bands
-from gridroute.model.budget import reserve
+from gridroute.model.board import Board
+from gridroute.model.budget import checkpoint, reserve
 from gridroute.model.cells import Array
+from gridroute.model.earth import import_rasterio
 from gridroute.model.limits import Limits
 
 # A small raster may still be cut into tiles of a usual size.
 USUAL_TILE_CELLS = 1024 * 1024
+WRITTEN_TILE_SIDE = 256
 
 _AS_PICTURE = "If it is a picture, save it as PNG."
 
 # A TIFF with no place in the world is a board like any other.
-warnings.filterwarnings("ignore", "Dataset has no geotransform", module="rasterio")
+warnings.filterwarnings(
+    "ignore", "Dataset has no geotransform|The given matrix is equal to", module="rasterio"
+)
 
 
 def read_geotiff(data: bytes, sidecars: Mapping[str, bytes], options: ReadOptions, limits: Limits) -> Reading:
@@ -59,7 +64,7 @@ def read_geotiff(data: bytes, sidecars: Mapping[str, bytes], options: ReadOption
 
 @contextmanager
 def _opened(data: bytes, beside: Mapping[str, bytes | None], limits: Limits) -> Iterator[Any]:
-    rasterio, folder = import_rasterio("a GeoTIFF"), secrets.token_hex(16)
+    rasterio, folder = import_rasterio("Reading a GeoTIFF"), secrets.token_hex(16)
     with refusing_damage("TIFF"), rasterio.Env(GDAL_DISABLE_READDIR_ON_OPEN=False), ExitStack() as stack:
         for name, content in {**beside, "raster.tif": data}.items():
             if content is not None:
@@ -86,8 +91,7 @@ def _raster_of(tiff: Any) -> Raster:
         raise unreadable("The TIFF has several pages. Save the one that you want alone.")
     transform: Transform | None = None
     if not tiff.transform.is_identity:
-        a, b, c, d, e, f = tuple(tiff.transform)[:6]  # GDAL counts rows from the top
-        transform = a, -b, c + b * tiff.height, d, -e, f + e * tiff.height
+        transform = tuple(tiff.transform)[:6]
     elif tiff.gcps[0]:  # tied to the ground, but by no one cell size
         transform = (math.nan,) * 6
     has_mask = "per_dataset" in [flag.name for flag in tiff.mask_flag_enums[0]]
@@ -109,3 +113,23 @@ def _read(read: Any, shape: tuple[int, int], dtype: str) -> Array:
     for rows, cols in bands(shape):
         whole[rows, cols] = read(1, window=((rows.start, rows.stop), (cols.start, cols.stop)))
     return whole
+
+
+def write_geotiff(board: Board, layers: Mapping[str, Array]) -> bytes:
+    """A band of float64 for each named layer, with NaN as no-data. It lies where the board does."""
+    rasterio, side = import_rasterio("Writing a GeoTIFF", "/format"), WRITTEN_TILE_SIDE
+    profile: dict[str, Any] = {"crs": board.crs, "nodata": math.nan, "compress": "deflate", "zlevel": 1}
+    if board.placement:
+        profile["transform"] = rasterio.Affine(*board.placement.raster_transform(board.rows))
+    if min(board.rows, board.cols) > side:
+        profile |= {"tiled": True, "blockxsize": side, "blockysize": side}
+    reserve(2 * sum(layer.nbytes for layer in layers.values()))  # the file, and its copy as bytes
+    with rasterio.Env(), rasterio.MemoryFile() as file:
+        size = board.cols, board.rows, len(layers)
+        with file.open("GTiff", *size, dtype="float64", bigtiff="if_safer", **profile) as tiff:
+            tiff.descriptions = tuple(layers)
+            for top in range(0, board.rows, side):
+                checkpoint()
+                rows = np.stack([layer[top : top + side] for layer in layers.values()])
+                tiff.write(rows, window=((top, top + rows.shape[1]), (0, board.cols)))
+        return bytes(file.read())

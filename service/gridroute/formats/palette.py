@@ -99,7 +99,7 @@ class Palette:
         symbol = repr(float(number)).removesuffix(".0")
         raise BadCellError(
             f"unknown symbol {symbol!r}: {1 - self.wall_number} is open and {self.wall_number} is a wall. "
-            f"Set `cell_values=weights`, or say in `legend` what {symbol} means."
+            f"Set `cell_values=weights` or `cell_values=heights`, or say in `legend` what {symbol} means."
         )
 
     def of_numbers(self, numbers: Array) -> Array:

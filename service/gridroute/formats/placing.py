@@ -13,16 +13,16 @@ def with_placement(reading: Reading, resolution: float | None, origin: Sequence[
     own = reading.board.placement
     if resolution is None and origin is None:
         return reading
-    if own is None:
-        if resolution is None:
-            raise GridrouteError.at("/origin", "invalid-request", "`origin` needs a `resolution`.")
-        own = Placement(resolution, (0.0, 0.0, 0.0))
+    if resolution is None and (own is None or reading.board.distortion):
+        raise GridrouteError.at("/origin", "invalid-request", "`origin` needs a `resolution`.")
+    own = own or Placement(1.0, (0.0, 0.0, 0.0))
     x, y, yaw = origin or own.origin
-    placement = own._replace(resolution=resolution or own.resolution, origin=(x, y, yaw))
+    placement = Placement(resolution or own.resolution, (x, y, yaw))
     placement.check()
+    if reading.board.placement and not reading.board.distortion and placement[:2] == own[:2]:
+        return reading
     # A raster that is moved or scaled no longer lies where its crs says.
-    crs = reading.board.crs if placement == reading.board.placement else None
-    return reading._replace(board=reading.board.placed(placement, crs))
+    return reading._replace(board=reading.board.placed(placement))
 
 
 def with_larger_cells(reading: Reading, factor: int) -> Reading:

@@ -1,4 +1,4 @@
-"""What GIS rasters share: cells with no data, and a place in the world. All of georeferencing is here."""
+"""What GIS rasters share: cells with no data, and a place in the world."""
 
 import math
 import re
@@ -14,6 +14,8 @@ from gridroute.formats.text import decode
 from gridroute.model.board import Board
 from gridroute.model.budget import reserve
 from gridroute.model.cells import Array
+from gridroute.model.distortion import Distortion
+from gridroute.model.earth import cell_shapes, import_rasterio, shapes_of
 from gridroute.model.errors import GridrouteError, quoted
 from gridroute.model.limits import Limits
 from gridroute.model.placement import Placement
@@ -22,7 +24,8 @@ from gridroute.model.placement import Placement
 # usual ones, and are written with as few as 6 digits.
 FLOAT_TOLERANCE, HUGE, HUGE_TOLERANCE = 2**-23, 1e30, 1e-5
 SQUARE_TOLERANCE, STRETCH_TOLERANCE = 0.005, 0.01
-_EARTH_CENTRED = "EPSG:4978"
+# Along each side of a raster: the places at which its cells are measured, at first and if they are distorted.
+FEW_NODES, MAX_NODES = 9, 65
 # A band's unit is free text.
 _UNIT_SPELLINGS = {
     "m": r"(m|met(er|re)s?)( ?a\.?s\.?l\.?| above .*)?",
@@ -31,8 +34,7 @@ _UNIT_SPELLINGS = {
     "us-ft": r"us[-_ ]?(survey[_ ])?(ft|foot|feet)|(ft|foot|feet)[_ ]?us",
 }
 
-# (a, b, c, d, e, f): x = a col + b up + c, and y = d col + e up + f, with `up` in rows from the bottom edge.
-Transform = tuple[float, ...]
+Transform = tuple[float, ...]  # see Placement
 
 
 class Raster(NamedTuple):
@@ -44,22 +46,13 @@ class Raster(NamedTuple):
     scale: float = 1.0
     offset: float = 0.0
     unit: str | None = None  # of the numbers
-
-
-def import_rasterio(what: str) -> Any:
-    """It is optional, and slow to import."""
-    try:
-        import rasterio.warp
-    except ImportError as error:
-        detail = f"Reading {what} needs rasterio ({error}). Install it with: pip install 'gridroute[gis]'"
-        raise GridrouteError.at("/board", "unsupported", detail) from None
-    return rasterio
+    bottom: float | None = None  # the y of its bottom edge, if the file gives that and not the top
 
 
 def crs_of(prj: bytes | None) -> Any:
     if prj is None:
         return None
-    rasterio = import_rasterio("a raster's .prj file")
+    rasterio = import_rasterio("Reading a raster's .prj file")
     with refusing_damage(".prj file"), rasterio.Env():
         return rasterio.CRS.from_wkt(decode(prj))
 
@@ -68,11 +61,11 @@ def read_raster(raster: Raster, options: ReadOptions, limits: Limits) -> Board:
     """Cells that are masked, NaN or no-data are solid, unless the legend names the no-data value."""
     crs = raster.crs.to_string() if raster.crs else None
     try:
-        placement = _placement(raster, crs)
+        placement, distortion = _placed(raster, crs)
     except GridrouteError:
         if options.resolution is None:  # which replaces the raster's own
             raise
-        placement = crs = None
+        placement = crs = distortion = None
     palette = palette_of(options.cell_values, options.legend)
     numbers, is_solid = _values(raster, palette)
     if palette.weighted:
@@ -91,7 +84,7 @@ def read_raster(raster: Raster, options: ReadOptions, limits: Limits) -> Board:
             "The raster has no open cell, since 1 is a wall and no-data is solid. If 1 is open, set "
             "`cell_values=walkable`. If no-data is, name its value in `legend`."
         )
-    return board.placed(placement, crs)
+    return board.placed(placement, crs, distortion)
 
 
 @np.errstate(over="ignore", invalid="ignore")
@@ -143,49 +136,53 @@ def _check_not_negative(numbers: Array, is_solid: Array, palette: Palette) -> No
         ).at(row, col)
 
 
-def _placement(raster: Raster, crs: str | None) -> Placement | None:
-    """In metres. Refuses a raster whose cells are not squares on the ground."""
+def _placed(raster: Raster, crs: str | None) -> tuple[Placement | None, Distortion | None]:
+    """In metres if the cells are squares on the ground, and otherwise in the raster's own coordinates."""
     if raster.transform is None:
-        return None
-    if raster.crs and raster.crs.is_geographic:
-        raise _not_square("it is in degrees")
-    metres = raster.crs.units_factor[1] if raster.crs else 1.0
-    a, b, c, d, e, f = (metres * each for each in raster.transform)
-    (rows, cols), width, height = raster.numbers.shape, math.hypot(a, d), math.hypot(b, e)
-    # Weighted so that points drift as little as they can along either side.
-    side = width + (height - width) * rows / (rows + cols)
-    origin = c, f, math.atan2(d, a) + 0.0
-    if not all(map(math.isfinite, (side, *origin))) or a * e - b * d <= 0:
-        raise unreadable(
-            "The raster's cell size or corner is missing, or its rows run from south to north. Save it with "
-            "north up, or place it yourself with `resolution` and `origin`."
+        return None, None
+    (a, b, _, d, e, _), (rows, cols) = raster.transform, raster.numbers.shape
+    if not all(map(math.isfinite, raster.transform)) or a * e == b * d:
+        raise _misplaced("its cell size or its corner is missing")
+    is_in_degrees = bool(raster.crs and raster.crs.is_geographic)
+    metres = raster.crs.units_factor[1] if raster.crs and not is_in_degrees else 1.0
+    placement = Placement.of_raster(raster.transform, rows, metres)
+    placement.check()
+    nodes = shapes_of(metres * np.array([[[b, e]]]), metres * np.array([[[a, d]]]))
+    height, width, cosine = nodes[0, 0]
+    is_square = math.isclose(width, height, rel_tol=SQUARE_TOLERANCE) and abs(cosine) <= SQUARE_TOLERANCE
+    is_even = is_square and not is_in_degrees
+    if crs and (is_in_degrees or raster.crs.is_projected):
+        nodes = cell_shapes(crs, raster.transform, (rows, cols), FEW_NODES)
+        is_even &= np.allclose(nodes / [*[placement.resolution] * 2, 1], [1, 1, 0], 0, STRETCH_TOLERANCE)
+        if not is_even:
+            nodes = _checked(cell_shapes(crs, raster.transform, (rows, cols), MAX_NODES))
+    if not is_even:
+        return Placement.of_raster(raster.transform, rows, 1.0), Distortion(nodes, rows, cols)
+    if raster.bottom is not None:  # going by way of the top would round it, and so change the board's id
+        placement = placement._replace(
+            origin=(placement.origin[0], metres * raster.bottom, placement.origin[2])
         )
-    if not math.isclose(width, height, rel_tol=SQUARE_TOLERANCE):
-        raise _not_square(f"its cells are {width:.6g} wide and {height:.6g} high")
-    if abs(a * b + d * e) > SQUARE_TOLERANCE * width * height:
-        raise _not_square("its cells are sheared")
-    # Only for a listed system: any other may name files, which a transformation would open.
-    if crs and crs.startswith("EPSG:") and raster.crs.is_projected:
-        for ground in _ground_sides(crs, raster.transform, rows / 2, cols / 2):
-            if not math.isclose(ground, side, rel_tol=STRETCH_TOLERANCE):
-                raise _not_square(f"a cell of {side:.6g} m in {crs} is {ground:.6g} m on the ground")
-    return Placement(side, origin)
+    is_plain = crs is None and (a, b) == (-e, d)  # then the resolution and the origin say it all
+    return Placement(*placement[:2]) if is_plain else placement, None
 
 
-def _ground_sides(crs: str, transform: Transform, up: float, col: float) -> list[float]:
-    """The true width and height of one cell, in metres."""
-    a, b, c, d, e, f = transform
-    x, y = a * col + b * up + c, d * col + e * up + f
-    with refusing_damage("raster's position"):
-        xs, ys = [x, x + a, x + b], [y, y + d, y + e]
-        found = import_rasterio(crs).warp.transform(crs, _EARTH_CENTRED, xs, ys, [0, 0, 0])
-    corner, *ends = zip(*found, strict=True)
-    return [math.dist(corner, end) for end in ends]
+def _checked(nodes: Array) -> Array:
+    """Refuses nodes that cannot be interpolated. Keeps only one along an axis on which they are alike."""
+    if not np.isfinite(nodes).all():
+        raise _misplaced("its coordinate reference system puts some of its cells off the globe")
+    for axis in (0, 1):
+        along = nodes.swapaxes(0, axis)
+        # Midway between nodes, a straight line misses a smooth curve by an eighth of its second difference.
+        misses = np.abs(np.diff(along[..., :2], 2, axis=0)) / 8 / along[1:-1, :, :2]
+        if len(along) == MAX_NODES and misses.max() > STRETCH_TOLERANCE / 2:
+            raise _misplaced("its projection distorts it too unevenly for distances to be true")
+        if np.allclose(along, along[:1], rtol=1e-6, atol=1e-6):
+            nodes = nodes.take([0], axis)
+    return nodes.astype(np.float32)  # which hides most of the rounding that differs between machines
 
 
-def _not_square(reason: str) -> GridrouteError:
-    detail = (
-        f"A step across the raster has no one distance, since {reason}. Warp it to square cells in a local "
-        "projection, such as UTM, or set `resolution` to take its cells as squares of that side."
+def _misplaced(reason: str) -> GridrouteError:
+    return unreadable(
+        f"The raster cannot be placed, since {reason}. Clip it or warp it, or set `resolution` to take its "
+        "cells as squares of that side."
     )
-    return GridrouteError.at("/board", "invalid-request", detail)

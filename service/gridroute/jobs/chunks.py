@@ -12,6 +12,7 @@ from gridroute.model.board import Board
 from gridroute.model.budget import checkpoint, holding, reserve, stage
 from gridroute.model.errors import GridrouteError
 from gridroute.model.limits import Limits
+from gridroute.model.questions import FIELD_FILES
 from gridroute.operations import Context, Reply
 from gridroute.schemas.problems import INLINE_BOARD_FIELDS
 from gridroute.store.encoding import encode_board, pack, unpack, unpacked_size
@@ -70,7 +71,9 @@ def cut(kind: str, request: dict[str, Any], board: Board, together: int = 1) -> 
         chunks = [{name: items[first : first + size]} for first in range(0, max(total, 1), size)]
     parts = {BOARD: board_blob, SHARED_FIELDS: _packed(shared)}
     parts |= {chunk_name(index): _packed(chunk) for index, chunk in enumerate(chunks)}
-    return Job(secrets.token_hex(16), kind, board_id, total, size, sum(map(len, parts.values()))), parts
+    job = Job(secrets.token_hex(16), kind, board_id, total, size, sum(map(len, parts.values())))
+    job.file_format = request["format"] if request.get("format") in FIELD_FILES else None
+    return job, parts
 
 
 def _answer_what_fits(batch: dict[str, Any], context: Context, first: int) -> Reply:
@@ -88,7 +91,9 @@ def _answer_what_fits(batch: dict[str, Any], context: Context, first: int) -> Re
         del batch["queries"][len(batch["queries"]) // 2 :]
 
 
-def answer(job: Job, first: int, board: Board, shared: bytes, chunk: bytes, context: Context) -> Reply:
+def answer(
+    job: Job, first: int, board: Board, shared: bytes, chunk: bytes, context: Context
+) -> Reply | bytes:
     """The reply for a chunk's items, from the one at position `first` in the whole request.
 
     It leaves out those that `context.slice_seconds` had no time for.

@@ -8,6 +8,8 @@ reader never holds more than one block. The parts of the slice that starts at it
     slice:40:0    the first BLOCK_BYTES of the text
     slice:40:1    what is left of it
 
+A field that is a file, such as a GeoTIFF, is cut into blocks in place of the text. Its fields hold `bytes`.
+
 Format 1 stored each chunk's whole reply as one part, `result:<chunk>`. That is read as one slice.
 """
 
@@ -43,8 +45,10 @@ class _Slice(NamedTuple):
     blocks: Callable[[], Iterable[bytes]]
 
 
-def _split(kind: str, reply: Reply) -> tuple[bytes, Reply]:
+def _split(kind: str, reply: Reply | bytes) -> tuple[bytes, Reply]:
     """A reply's lines, and its other fields. Compact JSON has no line break of its own."""
+    if isinstance(reply, bytes):
+        return reply, {"bytes": len(reply)}
     if kind not in _LIST_FIELD:
         return encode(reply), {}
     fields = dict(reply)
@@ -54,14 +58,14 @@ def _split(kind: str, reply: Reply) -> tuple[bytes, Reply]:
     return encode(items)[1:-1].replace(b"],[", b"]\n["), fields
 
 
-def pack_slice(kind: str, first: int, reply: Reply) -> PackedSlice:
+def pack_slice(kind: str, first: int, reply: Reply | bytes) -> PackedSlice:
     """The parts to store for the reply to the items from position `first` on."""
     text, fields = _split(kind, reply)
     reserve(len(text))
     name, view = f"{SLICE}{first}", memoryview(text)
     starts = range(0, len(text), BLOCK_BYTES)
     parts = {f"{name}:{index}": pack(view[start : start + BLOCK_BYTES]) for index, start in enumerate(starts)}
-    items = text.count(b"\n") + 1 if text else 0
+    items = 1 if kind not in _LIST_FIELD else text.count(b"\n") + 1 if text else 0
     parts[name] = pack(encode({"items": items, "blocks": len(starts), "fields": fields}))
     return PackedSlice(items, parts)
 
@@ -119,8 +123,12 @@ class ResultReader:
         # What reading holds besides a block or two: a packed chunk of format 1, and the store's copy of it.
         self.extra_bytes = 2 * max(self._whole_chunks.values(), default=0)
 
+    def file_bytes(self) -> int:
+        """The length of a result that is a file."""
+        return int(next(self._slices(0)).fields["bytes"])
+
     def pieces(self, offset: int = 0, limit: int | None = None) -> Iterator[bytes]:
-        """The result's JSON text, read as it is asked for. Only a batch or a matrix can be cut short."""
+        """The result's JSON text or file, read as it is needed. Only a batch or a matrix can be cut short."""
         job = self._job
         if job.kind not in ITEMS_FIELD:
             blocks = next(self._slices(0)).blocks()

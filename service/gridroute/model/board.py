@@ -1,12 +1,14 @@
 """A board as it was read: cells, marks and, for a robot's map, its place in the world."""
 
 import copy
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 import numpy as np
 
-from gridroute.model.cells import Array, Point
+from gridroute.model.cells import WAIT, Array, Point
+from gridroute.model.distortion import Distortion
 from gridroute.model.editing import edited_grid, edited_terrain, patch_of
 from gridroute.model.edits import Edit, split_edits, split_small
 from gridroute.model.errors import GridrouteError
@@ -38,11 +40,13 @@ class Board:
         crs: str | None = None,
         max_breaks: int | None = None,
         heights: Array | None = None,
+        distortion: Array | None = None,
     ) -> None:
         """`kinds` is rows x cols of OPEN, WALL and SOLID. It is copied, as are `weights` and `exits`.
 
         `weights` must be finite and 0 or more on open cells, and is quickest as uint8. `crs` is a raster's
         coordinate reference system, such as "EPSG:32633" or as WKT. `max_breaks` is the K of a judge's input.
+        `distortion` holds the nodes of a Distortion.
         """
         self.grid = Grid.of(kinds, weights, exits)
         self.rows, self.cols = self.grid.rows, self.grid.cols
@@ -50,6 +54,7 @@ class Board:
         self.placement, self.terrain = placement, terrain
         self.crs, self.max_breaks = crs, max_breaks
         self.heights = None if heights is None else Heights(heights)
+        self.distortion = None if distortion is None else Distortion(distortion, self.rows, self.cols)
         self._kept = KeptGrids(self.grid)
 
     @property
@@ -84,7 +89,17 @@ class Board:
     @property
     def cell_side(self) -> float:
         """In the unit of a request's lengths: metres on a board with a placement, and otherwise cells."""
+        if self.distortion:
+            return self.distortion.side
         return 1.0 if self.placement is None else self.placement.resolution
+
+    def move_lengths(self, cells: Array, actions: Array) -> Array:
+        """The level distance of each move among the actions that lead from cell to cell."""
+        is_move = actions < WAIT
+        if self.distortion:
+            points = self.grid.points(cells)
+            return self.distortion.lengths(points[:-1][is_move], points[1:][is_move])
+        return np.where(actions[is_move] & 1, math.sqrt(2) * self.cell_side, self.cell_side)
 
     def prepared(
         self, edits: Sequence[Edit] = (), footprint: Footprint | None = None
@@ -102,10 +117,12 @@ class Board:
         board._kept = KeptGrids(board.grid)
         return board
 
-    def placed(self, placement: Placement | None, crs: str | None = None) -> "Board":
+    def placed(
+        self, placement: Placement | None, crs: str | None = None, distortion: Distortion | None = None
+    ) -> "Board":
         """The same cells, which the two share, at another place in the world."""
         board = copy.copy(self)
-        board.placement, board.crs = placement, crs
+        board.placement, board.crs, board.distortion = placement, crs, distortion
         return board
 
     def with_max_breaks(self, max_breaks: int | None) -> "Board":
@@ -129,9 +146,22 @@ class Board:
         if shape != (self.rows, self.cols):
             detail = "The heights are {} x {}, and the board is {} x {}.".format(*shape, self.rows, self.cols)
             raise GridrouteError.at(pointer, "invalid-request", detail)
+        if isinstance(heights, Board) and not self._may_lie_over(heights):
+            detail = "The heights lie elsewhere than the board. Warp both rasters to one grid."
+            raise GridrouteError.at(pointer, "invalid-request", detail)
         board = copy.copy(self)
         board.heights = heights.heights if isinstance(heights, Board) else Heights(heights, pointer)
         return board
+
+    def _may_lie_over(self, other: "Board") -> bool:
+        """False for two rasters, each with a crs, whose corners are over half a cell apart."""
+        if not (self.crs and self.placement and other.crs and other.placement):
+            return True
+        corners = np.array([[0, 0], [self.rows - 1, self.cols - 1]])
+        gaps = np.subtract(
+            self.placement.centres(corners, self.rows), other.placement.centres(corners, self.rows)
+        )
+        return bool(np.abs(gaps).max() <= self.placement.resolution / 2)
 
     def _variant(self, areas: tuple[Edit, ...], footprint: Footprint | None = None) -> Grid:
         return self._kept.get(Variant(areas, footprint), self._make) if areas or footprint else self.grid

@@ -8,6 +8,7 @@ from gridroute.model.bands import BAND_CELLS
 from gridroute.model.board import Board
 from gridroute.model.budget import checkpoint, reserve
 from gridroute.model.cells import EAST, NORTH, OPEN, SOLID, SOUTH, WEST, Array, Point
+from gridroute.model.distortion import Distortion
 from gridroute.model.edits import ALL_EXITS
 from gridroute.model.errors import GridrouteError
 from gridroute.model.terrain import Terrain
@@ -48,12 +49,23 @@ def coarsened(board: Board, factor: int) -> Board:
         None if board.weights is None else _by_block(board.weights, factor, np.maximum, 1),
         blocks_of(board.start_marks),
         blocks_of(board.goal_marks),
-        board.placement and board.placement._replace(resolution=board.placement.resolution * factor),
+        board.placement and board.placement.coarsened(factor, board.rows),
         None if board.exits is None else _by_block(board.exits, factor, np.bitwise_and, ALL_EXITS),
         terrain,
         crs=board.crs,
         max_breaks=board.max_breaks,
+        distortion=None if board.distortion is None else _coarse_nodes(board, board.distortion, factor),
     )
+
+
+def _coarse_nodes(board: Board, fine: Distortion, factor: int) -> Array:
+    """As many again, between the centres of the first block and the last."""
+    (n, m, _), middle = fine.nodes.shape, (factor - 1) / 2
+    rows = np.linspace(middle - -board.rows % factor, board.rows - 1 - middle, n)
+    cols = np.linspace(middle, board.cols - 1 + -board.cols % factor - middle, m)
+    points = np.stack(np.meshgrid(rows, cols, indexing="ij"), axis=-1).reshape(-1, 2)
+    shapes = fine.shapes_at(points.clip(0, [board.rows - 1, board.cols - 1]))
+    return np.asarray(shapes.reshape(n, m, 3) * [factor, factor, 1])
 
 
 def _terrain_by_block(board: Board, terrain: Terrain, factor: int, kinds: Array) -> Terrain | None:

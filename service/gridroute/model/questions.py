@@ -23,6 +23,7 @@ from gridroute.model.declaring import (
     not_a_rule,
     rule,
 )
+from gridroute.model.distortion import needs_squares
 from gridroute.model.edits import Edit, Rect
 from gridroute.model.errors import GridrouteError
 from gridroute.model.footprint import footprint_of
@@ -35,10 +36,11 @@ from gridroute.model.shortcuts import NO_SHORTCUTS, Links, Shortcuts
 from gridroute.model.snapping import Move
 from gridroute.model.traffic import Traffic
 
-FIELD_FORMATS = ("dense", "sparse", "npy")
+FIELD_FILES = {"npy": "application/octet-stream", "geotiff": "image/tiff"}  # with their media types
+FIELD_FORMATS = ("dense", "sparse", *FIELD_FILES)
 FIELD_EXTRAS = ("directions", "nearest")
 PATH_FORMATS = ("cells", "corners", "none")
-EXTRAS = ("actions", "explored", "breakdown", "legs", "poses", "smooth")
+EXTRAS = ("actions", "explored", "breakdown", "legs", "poses", "smooth", "geojson")
 VIA_ORDERS = ("given", "best")
 MAX_ORDERED = 15  # waypoints; the work doubles with each one more
 _BODIES = ("agent_size", "agent_radius")
@@ -114,6 +116,13 @@ class Question:
         if self.rules.slope and self.board.heights is None:
             detail = 'slope needs heights. Give them, or read the board with the cell_values "heights".'
             raise GridrouteError.at("/rules/slope", "invalid-request", detail)
+        for name in sorted(self.in_use & {"agent_radius", "clearance"}) if self.board.distortion else ():
+            raise needs_squares(name, f"/rules/{name}")
+
+    @property
+    def pays_true_lengths(self) -> bool:
+        """Whether the price of a move depends on the shape of the cells where it is made."""
+        return self.board.distortion is not None and self.rules.distance == "ground"
 
     def has(self, trait: Trait) -> bool:
         """Whether every rule in use does."""
@@ -238,6 +247,12 @@ class Problem(Question):
         if "poses" in self.include and self.board.placement is None:
             detail = f"Poses are in metres, so they need a board with a placement. {HOW_TO_PLACE}"
             raise GridrouteError.at("/include", "invalid-request", detail)
+        if "geojson" in self.include and not (self.board.crs and self.board.placement):
+            detail = (
+                "GeoJSON is in longitude and latitude, so it needs a board with a crs. Read a GeoTIFF, or an "
+                "ASCII grid with its .prj file, and leave out `resolution` and `origin`."
+            )
+            raise GridrouteError.at("/include", "invalid-request", detail)
         if self.board.placement and self.include & {"poses", "smooth"}:
             self.board.placement.check()  # a stored board may be older than the bounds
         if "smooth" in self.include:
@@ -325,6 +340,9 @@ class FieldQuestion(Question):
     def _check_extras(self) -> None:
         if (self.directions or self.nearest) and self.format == "npy":
             detail = "An npy file holds the costs alone. Leave out `include`, or use another format."
+            raise GridrouteError.at("/include", "unsupported", detail)
+        if self.directions and self.format == "geotiff":
+            detail = "A GeoTIFF holds the costs, and nearest. For directions, use the format dense or sparse."
             raise GridrouteError.at("/include", "unsupported", detail)
         if self.nearest and not self.candidates:
             detail = "nearest is a position in a list, so it needs `starts` or `goals` as a list of points."

@@ -12,7 +12,7 @@ from gridroute.model.cells import Array
 NO_POINTS = np.empty((0, 2), np.int64)
 _OPTIONAL = (
     *("reason", "keys", "breakdown", "explored_truncated", "blocked_via", "visit_order", "legs"),
-    *("snapped", "poses", "length", "smooth"),
+    *("snapped", "poses", "length", "smooth", "geojson"),
 )
 
 
@@ -64,6 +64,7 @@ class Result:
     poses: list[dict[str, float]] | None = field(default=None, repr=False)
     length: float | None = None
     smooth: dict[str, Any] | None = field(default=None, repr=False)
+    geojson: dict[str, Any] | None = field(default=None, repr=False)
 
     @cached_property
     def path(self) -> list[list[int]]:

@@ -1,6 +1,7 @@
 """A route, and its price. Every path and cost in a reply comes from here."""
 
 import math
+import sys
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -141,6 +142,7 @@ class Route:
         self.waits = len(actions) - self.moves - len(self._shortcut_costs)
         self._move_costs = rules.move_costs(problem.board.cell_side)
         self._factors = factors_along(walk) if rules.slope else None
+        self._lengths = problem.board.move_lengths(cells, actions) if problem.pays_true_lengths else None
         self._weights = None if grid.weights is None else grid.weights[cells[1:][self._moved]]
         if grid.weights is not None and rules.weighting == "mean":
             self._weights = (
@@ -170,12 +172,14 @@ class Route:
     def _step_charges(self) -> Array:
         straight, diagonal = self._move_costs
         charges = np.where(self._headings & 1, diagonal, straight)
+        if self._lengths is not None:
+            charges = np.minimum(self._problem.rules.step_cost * self._lengths, sys.float_info.max)
         for factors in (self._weights, self._factors):
             charges = charges if factors is None else charges * factors
         return charges
 
     def _steps_cost(self) -> Cost:
-        if self._weights is not None or self._factors is not None:
+        if self._weights is not None or self._factors is not None or self._lengths is not None:
             cost = _summed(self._step_charges())
             if cost >= overflow_limit(self._problem.rules):
                 raise cost_overflow()

@@ -45,8 +45,7 @@ def factors_along(walk: Walk) -> Array:
     """One for each move. NaN where the grade is outside the table."""
     board, slope, is_move = walk.problem.board, walk.problem.rules.slope, walk.actions < WAIT
     assert board.heights is not None and slope is not None
-    lengths = np.where(walk.actions[is_move] & 1, math.sqrt(2) * board.cell_side, board.cell_side)
-    grades = np.diff(board.heights.flat[walk.cells])[is_move] / lengths
+    grades = np.diff(board.heights.flat[walk.cells])[is_move] / board.move_lengths(walk.cells, walk.actions)
     if isinstance(slope, str):
         steepness, best_grade, max_exponent = TOBLER
         return np.asarray(np.exp(np.minimum(steepness * np.abs(grades - best_grade), max_exponent)))

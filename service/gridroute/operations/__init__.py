@@ -6,7 +6,7 @@ hold NumPy arrays and ready-made JSON, which `encode` writes.
 
 from gridroute.operations.batches import batch, solve_batch
 from gridroute.operations.context import DEFAULT_TIMEOUT_MS, Context, timeout_ms_of
-from gridroute.operations.costs import cost_field, cost_field_or_file, find_field, find_matrix, matrix
+from gridroute.operations.costs import cost_field, find_field, find_matrix, matrix
 from gridroute.operations.editing import edited_board
 from gridroute.operations.encoding import Reply, encode
 from gridroute.operations.fleets import find_plan, fleet, read_fleet
@@ -31,7 +31,6 @@ __all__ = [
     "compare",
     "compare_algorithms",
     "cost_field",
-    "cost_field_or_file",
     "edited_board",
     "encode",
     "find_field",

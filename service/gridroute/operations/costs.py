@@ -3,12 +3,12 @@
 from gridroute import search
 from gridroute.model.budget import Budget
 from gridroute.model.cost_field import CostField
-from gridroute.model.errors import GridrouteError
-from gridroute.model.questions import FieldQuestion, MatrixQuestion
+from gridroute.model.earth import import_rasterio
+from gridroute.model.questions import FIELD_FILES, FieldQuestion, MatrixQuestion
 from gridroute.model.snapping import snapped_field
 from gridroute.operations.context import Context, read_request, refuse_field
 from gridroute.operations.encoding import Reply, costs_json
-from gridroute.operations.field_replies import field_npy, field_reply
+from gridroute.operations.field_replies import field_file, field_reply
 from gridroute.schemas import problems, requests
 from gridroute.schemas.problems import Fields
 from gridroute.search.queries.costs import CostTable, is_by_columns
@@ -56,6 +56,8 @@ def matrix_reply(found: CostTable, budget: Budget) -> Reply:
 def read_field(body: object, context: Context) -> tuple[FieldQuestion, Budget]:
     refuse_field(body, "avoid", _NO_TRAFFIC)
     given, board, budget = read_request(requests.FieldRequestSchema, body, context)
+    if given.get("format") == "geotiff":
+        import_rasterio("Writing a GeoTIFF", "/format")  # so that no search is lost to its absence
     if given.get("format") != "sparse":
         context.limits.check(
             "max_reply_bytes", board.rows * board.cols * BYTES_PER_COST, "bytes in the reply"
@@ -72,23 +74,11 @@ def find_field(body: object, context: Context) -> tuple[FieldQuestion, CostField
     return question, found, budget
 
 
-def check_has_json(question: FieldQuestion) -> None:
-    if question.format == "npy":
-        detail = (
-            "A job's result is JSON, so it cannot be npy. Use dense or sparse, or call /v1/field directly."
-        )
-        raise GridrouteError.at("/format", "unsupported", detail)
-
-
-def cost_field(body: object, context: Context) -> Reply:
-    """For where the reply must be JSON."""
+def cost_field(body: object, context: Context) -> Reply | bytes:
+    """Bytes if the format is one of FIELD_FILES."""
     question, found, budget = find_field(body, context)
-    check_has_json(question)
-    return field_reply(found, question.format, budget)
-
-
-def cost_field_or_file(body: object, context: Context) -> Reply | bytes:
-    question, found, budget = find_field(body, context)
-    return (
-        field_npy(found, budget) if question.format == "npy" else field_reply(found, question.format, budget)
-    )
+    if question.format not in FIELD_FILES:
+        return field_reply(found, question.format, budget)
+    content = field_file(found, question.board, question.format, budget)
+    budget.check_reply(len(content))
+    return content

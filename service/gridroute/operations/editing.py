@@ -7,6 +7,7 @@ from gridroute.operations.routes import read_problem
 
 def edited_board(body: dict[str, object], context: Context) -> Board:
     """`body` holds a board and `edits`, which are checked as those of a solve are."""
-    problem, budget = read_problem({**body, "start": (0, 0), "goal": (0, 0)}, context)
+    ends = {"start": (0, 0), "goal": (0, 0), "rules": {"distance": "steps"}}
+    problem, budget = read_problem({**body, **ends}, context)
     with budget.applied():
         return problem.board.edited(problem.edits) if problem.edits else problem.board

@@ -1,10 +1,12 @@
-"""A field in each of its formats: dense or sparse JSON, or a NumPy file."""
+"""A field in each of its formats: dense or sparse JSON, a NumPy file or a GeoTIFF."""
 
 from io import BytesIO
 
 import numpy as np
 import orjson
 
+from gridroute.formats.geotiff import write_geotiff
+from gridroute.model.board import Board
 from gridroute.model.budget import Budget
 from gridroute.model.cost_field import CostField
 from gridroute.model.snapping import snapped_field
@@ -60,8 +62,11 @@ def field_reply(found: CostField, format: str, budget: Budget) -> Reply:
     return reply | snapped_field(found.snapped)
 
 
-def field_npy(found: CostField, budget: Budget) -> bytes:
+def field_file(found: CostField, board: Board, format: str, budget: Budget) -> bytes:
     with budget.applied():
+        if format == "geotiff":
+            nearest = {} if found.cell_nearest is None else {"nearest": found.nearest(np.nan)}
+            return write_geotiff(board, {"cost": found.costs(np.nan), **nearest})
         costs = found.costs()
     budget.reserve(2 * costs.nbytes)
     file = BytesIO()

@@ -19,7 +19,7 @@ from gridroute.search import warming
 
 class Operation(NamedTuple):
     schema: type[RequestSchema]
-    run: Callable[[object, Context], Reply]
+    run: Callable[[object, Context], Reply | bytes]
     # Refuses what `run` would refuse before searching, and gives the board. Only a kind of job has one.
     check: Callable[[object, Context], Board] | None = None
     # The list in the request by which a job is cut, and the list in the reply that answers it item by item.
@@ -32,12 +32,6 @@ def _checked(question: Problem | FieldQuestion, budget: Budget) -> Board:
     with budget.applied():
         search.check(question)
     return question.board
-
-
-def _check_field(body: object, context: Context) -> Board:
-    question, budget = costs.read_field(body, context)
-    costs.check_has_json(question)
-    return _checked(question, budget)
 
 
 OPERATIONS = {
@@ -65,7 +59,7 @@ OPERATIONS = {
     "field": Operation(
         requests.FieldRequestSchema,
         costs.cost_field,
-        _check_field,
+        lambda body, context: _checked(*costs.read_field(body, context)),
     ),
     "fleet": Operation(FleetRequestSchema, fleets.fleet, fleets.check_fleet),
 }

@@ -112,6 +112,15 @@ class StoredBoardSchema(BoardSummarySchema):
     goal_marks = Points("The cells marked G or E.", required=True)
     terrain_counts = Described("How many cells each terrain has.", ref("TerrainCounts"), required=True)
     crs = Text("A raster's coordinate reference system, such as EPSG:32633 or as WKT, if it has one.")
+    transform = Described(
+        "If a raster has a crs, or its cells are not exact squares: a to f in its own coordinates, where "
+        "x = a col + b row + c and y = d col + e row + f at a cell's top-left corner.",
+        {"type": "array", "items": {"type": "number"}},
+    )
+    distorted = Flag(
+        "Present, and true, if its cells are oblong, in degrees or stretched. Points, resolution and origin "
+        "are then in the raster's own coordinates, and a request must name rules.distance."
+    )
     max_breaks = Whole("The K of a judge's first line, if any. The wall-break presets apply it.")
     has_heights = Flag("Present, and true, if the board has heights.")
     board = Described("If included: the cells, to be read by `cell_values` and `legend`.", ref("Cells"))
@@ -145,6 +154,9 @@ def details_of(board: Board) -> dict[str, Any]:
     marks = {"start_marks": board.start_marks, "goal_marks": board.goal_marks}
     optional = {name: value for name in ("crs", "max_breaks") if (value := getattr(board, name)) is not None}
     optional |= {"has_heights": True} if board.heights else {}
+    optional |= {"distorted": True} if board.distortion else {}
+    if board.placement and board.placement.transform:
+        optional["transform"] = board.placement.transform
     return marks | {"terrain_counts": board.terrain_counts} | optional
 
 

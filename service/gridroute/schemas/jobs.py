@@ -7,6 +7,7 @@ from typing import Any
 from marshmallow import Schema, ValidationError, fields, validate
 
 from gridroute.model.errors import GridrouteError
+from gridroute.model.questions import FIELD_FILES
 from gridroute.schemas.base import RequestSchema
 from gridroute.schemas.boards import DEFAULT_PAGE, LARGEST_PAGE, PageSchema
 from gridroute.schemas.fields import Choice, Described, Text, Whole, ref
@@ -93,6 +94,12 @@ class ProgressSchema(Schema):
     total = Whole("A batch's queries, a matrix's sources, or else 1.", required=True)
 
 
+class JobFileSchema(Schema):
+    format = Choice("The kind of file.", FIELD_FILES, "FieldFileFormat", required=True)
+    bytes = Whole("Its length.", required=True)
+    href = Text("The path from which to get it.", required=True)
+
+
 class JobSchema(Schema):
     job_id = Text("What to ask for the job by.", required=True)
     state = Choice("The last three are final.", STATES, "JobState", required=True)
@@ -102,8 +109,8 @@ class JobSchema(Schema):
     ended_at = _time("When it was done, failed or was cancelled.")
     progress = nested("How far the job has come.", ProgressSchema, required=True)
     result = Described(
-        "If done: what the route would have replied.",
-        _any_of("Solution", "Batch", "Matrix", "CostField", "FleetPlan"),
+        "If done: what the route would have replied or, if that is a file, where to get it.",
+        _any_of("Solution", "Batch", "Matrix", "CostField", "FleetPlan", "JobFile"),
     )
     warnings = list_of(
         "Only if something was left out of its inline board, such as a header.", ReadWarningSchema

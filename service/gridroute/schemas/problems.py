@@ -11,6 +11,7 @@ from gridroute.formats.reading import ReadWarning
 from gridroute.model.areas import MAX_AREA_POINTS, Area, Region, check_on_board
 from gridroute.model.board import Board
 from gridroute.model.cells import FREE, Point
+from gridroute.model.distortion import WHY_DISTORTED, needs_squares
 from gridroute.model.edits import Edit
 from gridroute.model.errors import GridrouteError
 from gridroute.model.fleet import DEFAULT_IMPROVE_MS, Agent, FleetQuestion, check_fleet_rules
@@ -143,6 +144,14 @@ def _question(kind: type[Asked], given: Fields, board: Board, **worked_out: Any)
     if board.max_breaks is not None and "preset" in given and "max_breaks" in PRESETS[given["preset"]].needs:
         chosen = {"max_breaks": board.max_breaks, **chosen}  # the K of a judge's input
     rules = _known_rules(given.get("preset"), tuple(chosen.items()))
+    if board.distortion and "distance" not in chosen and rules.distance == "steps":
+        detail = (
+            f"Say what a move pays for, since {WHY_DISTORTED}. Use the preset least-cost-path or hiking, or "
+            'set the rule `distance` to "ground" for true metres, or to "steps" to count moves.'
+        )
+        raise GridrouteError.at("/rules/distance", "invalid-request", detail)
+    if board.distortion and given.get("snap"):
+        raise needs_squares("snap", "/snap")
     breaks_for_free = rules.max_breaks and "break_cost" not in chosen
     if breaks_for_free and (board.grid.weights is not None or any(edit.to.weight != 1 for edit in edits)):
         detail = (

@@ -153,6 +153,11 @@ class SolutionSchema(_WithSnapped):
     poses = _poses("If included: the centre of each point of `path`, facing along the next move.")
     length = Cost("With poses: the length of the moves, in metres.")
     smooth = nested("If included: the route as straight lines at any angle.", SmoothLineSchema)
+    geojson = Described(
+        "If included: the route as a GeoJSON Feature (RFC 7946), in longitude and latitude. Its properties "
+        "are status, cost and length. Its geometry is null if there is no route.",
+        {"type": "object", "additionalProperties": True},
+    )
     claimed_cost = Cost("An inexact solver's own figure, which may be wrong.")
     actions = list_of("If included: what happens at each tick.", ActionSchema)
     breakdown = nested("If included: the cost by what it pays for.", BreakdownSchema)

@@ -198,7 +198,8 @@ class FieldRequestSchema(_Conditions, Setting):
     max_cost = Cost("Cells that cost more than this are null.")
     format = Choice(
         "dense (the default): costs, in the board's shape. sparse: reached, a list of the cells that have a "
-        "cost. npy: the body is a NumPy file of float64, with inf for null.",
+        "cost. npy: the body is a NumPy file of float64, with inf for null. geotiff: the body is a GeoTIFF "
+        "that lies over the board, with no-data for null, and nearest, if included, as a second band.",
         FIELD_FORMATS,
         "FieldFormat",
     )

@@ -17,6 +17,7 @@ def rules_in_use(question: Question, grid: Grid) -> frozenset[str]:
     more = {
         "weights": grid.weights is not None,
         "exits": grid.exits is not None,
+        "distortion": question.pays_true_lengths,
         "goals": len(goals) > 1,
         "areas": isinstance(goals, Region),
     }

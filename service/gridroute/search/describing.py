@@ -13,7 +13,7 @@ from gridroute.model.questions import Problem
 from gridroute.model.result import NO_POINTS, Result
 from gridroute.model.route import GREATEST_EXACT_COST, Route, cost_overflow, heading_name, plain_number
 from gridroute.model.snapping import snapped_field
-from gridroute.search.poses import length_of, listed_points, poses_along
+from gridroute.search.poses import geometry_of, length_of, listed_points, poses_along
 from gridroute.search.run import MAX_LISTED, Run
 from gridroute.search.smoothing import smoothed
 from gridroute.search.solvers.solver import Solver
@@ -85,6 +85,16 @@ def _add_smooth(result: Result, problem: Problem, route: Route | None, cells: Ar
         result.smooth["poses"] = poses_along(points, is_link, problem.board, last_yaw)
 
 
+def _add_geojson(result: Result, problem: Problem, grid: Grid, route: Route | None) -> None:
+    properties = {"status": result.status, "cost": result.cost, "length": None}
+    result.geojson = {"type": "Feature", "geometry": None, "properties": properties}
+    if route is not None:
+        points = grid.points(route.cells)
+        properties["length"] = length_of(points, route.are_shortcuts(route.cells), problem.board)
+        shown = grid.points(route.corners()) if problem.path_format == "corners" else points
+        result.geojson["geometry"] = geometry_of(shown, problem.board)
+
+
 def describe(
     problem: Problem,
     run: Run,
@@ -112,6 +122,7 @@ def describe(
     line = smoothed(route, problem, run) if route and "smooth" in problem.include else _NO_LINE
     listed = leg_points + len(line[0])
     poses = len(result.path_array) + len(line[0]) if "poses" in problem.include else 0
+    poses += len(route.cells) if route and "geojson" in problem.include else 0  # which take as much room
     size = BYTES_PER_POINT * (points + listed) + BYTES_PER_ACTION * actions + BYTES_PER_POSE * poses
     run.budget.check_reply(size)
     run.budget.reserve(
@@ -130,5 +141,7 @@ def describe(
         _add_poses(result, problem, run.grid, route)
     if "smooth" in problem.include:
         _add_smooth(result, problem, route, *line)
+    if "geojson" in problem.include:
+        _add_geojson(result, problem, run.grid, route)
     result.snapped = snapped_field(problem.snapped).get("snapped")
     return result

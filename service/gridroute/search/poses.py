@@ -1,6 +1,8 @@
-"""A line through cells, in the board's own units: its length, and the poses along it."""
+"""A line through cells, in the board's own units: its length, the poses along it, and its GeoJSON."""
 
+import math
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -8,6 +10,7 @@ import numpy as np
 from gridroute.model.board import Board
 from gridroute.model.budget import checkpoint
 from gridroute.model.cells import Array
+from gridroute.model.earth import longitudes_and_latitudes
 
 ROWS_PER_CHECK = 1 << 14
 
@@ -25,6 +28,8 @@ def listed_points(points: Array) -> list[list[int]]:
 
 def length_of(points: Array, is_link: Array, board: Board) -> float:
     """`is_link` has an entry for each step between the n x 2 points. A link has no length."""
+    if board.distortion:
+        return board.distortion.length_of_lines(points[:-1][~is_link], points[1:][~is_link])
     down, right = np.diff(points, axis=0)[~is_link].T
     return float(np.hypot(down, right).sum()) * board.cell_side
 
@@ -39,3 +44,21 @@ def poses_along(points: Array, is_link: Array, board: Board, last_yaw: float) ->
         [*board.placement.centres(points, board.rows), yaws[moves.searchsorted(np.arange(len(points)))]]
     )
     return [{"x": x, "y": y, "yaw": yaw} for x, y, yaw in _rows_of(table)]
+
+
+def geometry_of(points: Array, board: Board) -> dict[str, Any]:
+    """As GeoJSON. RFC 7946 has a line cut where it crosses the antimeridian, and two points in every line."""
+    assert board.placement is not None and board.crs is not None
+    xs, ys = np.divide(board.placement.centres(points, board.rows), board.placement.unit)
+    places = longitudes_and_latitudes(board.crs, xs, ys).repeat(2 if len(points) == 1 else 1, axis=0)
+    cuts = np.flatnonzero(np.abs(np.diff(places[:, 0])) > 180) + 1
+    lines = [list(_rows_of(part)) for part in np.split(places, cuts)]
+    for before, after in pairwise(lines):
+        (x, y), (next_x, next_y) = before[-1], after[0]
+        edge = math.copysign(180, x)
+        latitude = y + (next_y - y) * (edge - x) / (next_x + 2 * edge - x or 1)
+        before.append([edge, latitude])
+        after.insert(0, [-edge, latitude])
+    if len(lines) == 1:
+        return {"type": "LineString", "coordinates": lines[0]}
+    return {"type": "MultiLineString", "coordinates": lines}

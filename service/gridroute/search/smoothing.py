@@ -4,11 +4,13 @@ import math
 
 import numpy as np
 
-from gridroute.model.cells import LINK, Array
+from gridroute.model.board import Board
+from gridroute.model.cells import LINK, WAIT, Array
 from gridroute.model.placement import TOLERANCE
 from gridroute.model.questions import Problem
 from gridroute.model.route import Route
 from gridroute.search.kernels import smoothing
+from gridroute.search.kernels.distortion import shapes_of
 from gridroute.search.kernels.stats import PAUSED
 from gridroute.search.run import Run
 
@@ -19,9 +21,11 @@ RUN_BITS = 6  # all of a run's first 2**6 points are tried, then every second, e
 BYTES_PER_CELL = 56
 
 
-def _step_weights(cells: Array, actions: Array, run: Run) -> Array:
+def _step_weights(cells: Array, actions: Array, board: Board, run: Run) -> Array:
     """For each cell, the weight summed by length along the move to it, half of which lies in each end."""
     steps = np.append(0, np.where(actions % 2, math.sqrt(2), 1))
+    if board.distortion:
+        steps[1:][actions < WAIT] = board.move_lengths(cells, actions) / board.cell_side
     if run.grid.weights is not None:
         run.budget.check()
         halves = run.grid.weights[cells] / 2
@@ -44,13 +48,15 @@ def _first_ticks(is_bend: Array, is_fixed: Array, run: Run) -> Array:
 def smoothed(route: Route, problem: Problem, run: Run) -> tuple[Array, Array]:
     """The cells that are kept, and for each but the last, whether a shortcut leads from it to the next."""
     rules, (cells, actions, is_fixed) = problem.rules, route.without_waits()
-    body = smoothing.Body((rules.agent_radius - TOLERANCE) / problem.board.cell_side, rules.agent_size > 1)
+    board = problem.board
+    radius = (rules.agent_radius - TOLERANCE) / board.cell_side
+    body = smoothing.Body(radius, rules.agent_size > 1, shapes_of(board.distortion))
     with run.budget.holding(BYTES_PER_CELL * len(cells)):
         run.budget.check()
         is_bend = actions[1:] != actions[:-1]
         bends, ticks = np.append(0, is_bend.cumsum()), _first_ticks(is_bend, is_fixed, run)
         run.budget.check()
-        weights = np.add.reduceat(_step_weights(cells, actions, run), np.append(0, ticks[:-1] + 1))
+        weights = np.add.reduceat(_step_weights(cells, actions, board, run), np.append(0, ticks[:-1] + 1))
         points = ticks, is_fixed[ticks], weights
         graph = run.graph(rules)
         for max_skipped in MAX_SKIPPED_BY_PASS:

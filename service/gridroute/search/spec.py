@@ -119,32 +119,37 @@ class Reached(NamedTuple):
 class Scale(NamedTuple):
     """How large the charges are."""
 
-    least_factor: float  # by which a weight and a slope can multiply a move's price
+    least_factor: float  # by which a weight and the ground can multiply a move's price
     least_step: float  # a move or a jump
     greatest_rise: float  # of the priority, in one step
     rounding: float  # costs within this ratio of each other are equal
 
 
-def slope_factors(rules: Rules) -> tuple[float, float]:
-    """The least, and about the greatest."""
-    if rules.slope is None or isinstance(rules.slope, str):
-        return 1.0, TYPICAL_TOBLER_FACTOR if rules.slope else 1.0
-    return min(factor for _, factor in rules.slope), max(factor for _, factor in rules.slope)
+def ground_factors(spec: SearchSpec) -> tuple[float, float]:
+    """By which a move's grade and its true length multiply its price: the least, and about the greatest."""
+    slope, distortion = spec.rules.slope, spec.question.board.distortion
+    least, greatest = distortion.ratios if distortion and spec.question.pays_true_lengths else (1.0, 1.0)
+    if slope is None or isinstance(slope, str):
+        return least, greatest * (TYPICAL_TOBLER_FACTOR if slope else 1.0)
+    return least * min(factor for _, factor in slope), greatest * max(factor for _, factor in slope)
 
 
 @lru_cache(maxsize=256)
-def _scale_of_moves(rules: Rules, cell_side: float, weights: WeightRange) -> Scale:
+def _scale_of_moves(
+    rules: Rules, cell_side: float, weights: WeightRange, factors: tuple[float, float]
+) -> Scale:
     if rules.max_breaks:
         weights = weights.including(WeightRange())  # a wall weighs 1
     steps = rules.move_costs(cell_side)[: 1 if rules.diagonals == "never" else 2]
-    least, greatest = slope_factors(rules)
-    least, greatest = least * weights.least, greatest * weights.greatest
-    rounding = 1.0 if charges_are_whole(rules, cell_side, weights) else ROUNDING
+    least, greatest = factors[0] * weights.least, factors[1] * weights.greatest
+    rounding = 1.0 if factors == (1, 1) and charges_are_whole(rules, cell_side, weights) else ROUNDING
     return Scale(least, min(steps) * least, max(steps) * (greatest + least) + 4 * rules.turn_cost, rounding)
 
 
 def scale_of(spec: SearchSpec, grid: Grid, shortcuts: Shortcuts) -> Scale:
-    scale = _scale_of_moves(spec.rules, spec.question.board.cell_side, grid.weight_range)
+    scale = _scale_of_moves(
+        spec.rules, spec.question.board.cell_side, grid.weight_range, ground_factors(spec)
+    )
     if not shortcuts and (len(spec.seeds) < 2 or not spec.is_guided):
         return scale
     # A link may lead right across the board, away from the goal, and several starts may lie as far apart.

@@ -10,7 +10,8 @@ goes on with: a second header; the names of terrain, sorted, in UTF-8 and separa
 if any (a byte a cell, with bit 0 for N and on clockwise); the terrain, if any (a byte a cell, 0 for none and
 else 1 + the name's position).
 
-Format 3 is only for a board that has one of _FIELDS, or heights. It is format 2, and then: a uint32, the
+Format 3 is only for a board that has one of _FIELDS, heights, a "transform" (its placement's six numbers, and
+their unit) or a "distortion" (its nodes). It is format 2, and then: a uint32, the
 length of a JSON object with sorted keys; that object, which holds the fields that the board has and, under
 "planes", the names of the planes that it has; those planes, in that order (float64 a cell). The one plane
 is "heights", with NaN for a cell that has none.
@@ -122,6 +123,10 @@ def _second_parts(board: Board) -> Iterator[bytes | Array]:
 def _third_parts(board: Board) -> list[bytes | Array]:
     """Empty for a board that needs none."""
     header = {name: value for name in _FIELDS if (value := getattr(board, name)) is not None}
+    if board.placement and board.placement.transform:
+        header["transform"] = [board.placement.transform, board.placement.unit]
+    if board.distortion:
+        header["distortion"] = (board.distortion.nodes + 0.0).tolist()
     planes = {"heights": board.heights.plane} if board.heights else {}
     if planes:
         header["planes"] = list(planes)
@@ -185,6 +190,9 @@ def decode_board(blob: bytes, what: str = "board") -> Board:
     if offset < len(content):
         (length,) = _LENGTH.unpack(take("u1", 1, _LENGTH.size).tobytes())
         more = orjson.loads(take("u1", 1, length).tobytes())
+        if placement and "transform" in more:
+            transform, unit = more.pop("transform")
+            placement = placement._replace(transform=tuple(transform), unit=unit)
         for name in more.pop("planes", ()):
             more[name] = take("<f8", rows, cols)
     return Board(kinds, weights, marks[:starts], marks[starts:], placement, exits, terrain, **more)

@@ -12,7 +12,7 @@ import orjson
 
 from gridroute.store.refusals import UnreadableError, damaged, too_new
 
-JOB_FORMAT = 2
+JOB_FORMAT = 3  # which adds `file_format`. A job that has none is still written in format 2
 
 OPEN_STATES = ("queued", "running")
 ENDED_STATES = ("done", "failed", "cancelled")
@@ -44,6 +44,7 @@ class Job:
     error: dict[str, Any] | None = None
     request_hash: str | None = None  # only if it came with an idempotency key
     warnings: list[dict[str, str]] = field(default_factory=list)  # from reading its inline board
+    file_format: str | None = None  # if its result is a file, and not JSON
     created_at: float | None = None
     started_at: float | None = None
     changed_at: float = 0.0
@@ -82,7 +83,10 @@ class Job:
         return [chunk for chunk in self.unfinished() if chunk not in self.leases]
 
     def to_record(self) -> bytes:
-        return orjson.dumps({"version": JOB_FORMAT, **vars(self)}, option=orjson.OPT_NON_STR_KEYS)
+        values = {"version": JOB_FORMAT if self.file_format else 2, **vars(self)}
+        if self.file_format is None:
+            del values["file_format"]
+        return orjson.dumps(values, option=orjson.OPT_NON_STR_KEYS)
 
     @classmethod
     def from_record(cls, record: bytes) -> "Job":

@@ -16,6 +16,7 @@ from gridroute import __version__
 from gridroute.model.errors import CODES
 from gridroute.schemas.base import RequestSchema
 from gridroute.schemas.fields import SHAPES, Choice, Described, ref
+from gridroute.schemas.jobs import JobFileSchema
 from gridroute.schemas.replies import REFERRED_TO
 from gridroute.schemas.requests import QuerySchema
 from gridroute.web.access import is_guarded
@@ -136,7 +137,7 @@ def spec_document() -> dict[str, Any]:
     app.config.update(API_TITLE="gridroute", API_VERSION=__version__, OPENAPI_VERSION="3.1.0")
     api = _Api(app, spec_kwargs={"marshmallow_plugin": _Plugin(), "info": {"description": DESCRIPTION}})
     api.spec.components.security_scheme("bearerKey", _BEARER_KEY)
-    for schema in (QuerySchema, *REFERRED_TO):
+    for schema in (QuerySchema, JobFileSchema, *REFERRED_TO):
         api.spec.components.schema(schema.__name__.removesuffix("Schema"), schema=schema)
     for blueprint in blueprints():
         if isinstance(blueprint, Blueprint):  # a plain Flask blueprint serves pages, not the API

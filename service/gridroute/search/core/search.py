@@ -16,6 +16,7 @@ from gridroute.search import geometry, rules
 from gridroute.search.core import reading, storage
 from gridroute.search.kernels import best_first, stores
 from gridroute.search.kernels.dense_store import NODES, DenseStore
+from gridroute.search.kernels.distortion import shapes_of
 from gridroute.search.kernels.frontier import Parts
 from gridroute.search.kernels.heuristics import Lagrangian, least_priority
 from gridroute.search.kernels.label_store import LABEL, LabelStore
@@ -23,7 +24,7 @@ from gridroute.search.kernels.policies import MAX_DELAYS, Steering, Stepping
 from gridroute.search.kernels.slopes import Slopes
 from gridroute.search.rules.steering import steering_for
 from gridroute.search.run import Run
-from gridroute.search.spec import Reached, SearchSpec, scale_of, slope_factors
+from gridroute.search.spec import Reached, SearchSpec, ground_factors, scale_of
 
 # Under A* on even ground, priorities differ by much less than a step, so buckets are narrower. Elsewhere wide
 # ones are quicker, since neighbours then leave the queue together.
@@ -37,7 +38,8 @@ def policy_of(spec: SearchSpec, run: Run, modes: Array) -> Steering:
     board, slope = spec.question.board, spec.rules.slope
     heights = board.heights.flat if slope and board.heights else _NO_REALS
     grades, factors = np.array(slope).T.copy() if isinstance(slope, tuple) else (_NO_REALS, _NO_REALS)
-    lengths, least_factor = (board.cell_side, math.sqrt(2) * board.cell_side), slope_factors(spec.rules)[0]
+    lengths = board.cell_side, shapes_of(board.distortion), spec.question.pays_true_lengths
+    least_factor = ground_factors(spec)[0]
     return Steering(
         run.graph(spec.rules, spec.is_backward),
         *spec.move_costs,
@@ -98,13 +100,14 @@ class Search:
             return
         store = self._tables or storage.new_dense(run, len(spec.via) + 1, steering, scale.rounding)
         width, origin = scale.least_step, 0.0
+        is_uneven = bool(spec.rules.slope) or spec.question.pays_true_lengths
         if spec.is_guided:
-            is_even = run.grid.weight_range.greatest < 2 * scale.least_factor and not spec.rules.slope
+            is_even = run.grid.weight_range.greatest < 2 * scale.least_factor and not is_uneven
             width /= BUCKETS_PER_STEP if is_even else 1
             origin = run.call(least_priority, self._geometric, seeds, run.grid.width, spec.first_heading)
         rise = scale.greatest_rise + policy.may_enter_walls * policy.wall_price
         queue = storage.new_buckets(run, store, origin, width, rise, scale.least_step)
-        is_plain = spec.rules.walk and not (steering.slot_bits or spec.via or spec.rules.slope)
+        is_plain = spec.rules.walk and not (steering.slot_bits or spec.via or is_uneven)
         is_plain &= run.grid.weights is None or not (policy.pays_mean or spec.is_backward)
         plain = Stepping(*policy[:3]) if is_plain and not policy.may_enter_walls else policy
         self._parts = Parts(plain, self.memory, self._geometric, queue, store, *rest)

@@ -86,8 +86,8 @@ class Steering(NamedTuple):
         price = (self.diagonal_price if heading & 1 else self.straight_price) * weight
         if is_bound:
             price *= self.slopes.least_factor
-        elif len(self.slopes.heights):
-            price *= factor_between(self.slopes, source, target, heading & 1 == 1)
+        elif len(self.slopes.heights) or self.slopes.pays_true_lengths:
+            price *= factor_between(self.slopes, source, target, heading, graph.width)
         price += mode.turn_price[way]
         if self.may_enter_walls:
             price += self.wall_price * graph.kinds[unsigned(cell)]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from gridroute.model.cells import OPEN, SOLID, Array
 from gridroute.search.kernels.compiler import inline, kernel, unsigned
+from gridroute.search.kernels.distortion import CellShapes, true_length
 from gridroute.search.kernels.moves import Graph, locate, weight_of
 from gridroute.search.kernels.stats import EXHAUSTED, PAUSED
 
@@ -31,6 +32,7 @@ class Pulling(NamedTuple):
 class Body(NamedTuple):
     radius: float  # of a disc, in cells, or 0
     is_square: bool  # whether it is a square of more than one cell
+    shapes: CellShapes  # of the ground under it
 
 
 class Line(NamedTuple):
@@ -57,7 +59,7 @@ def _line_between(first: int, last: int, width: int) -> Line:
 
 @inline
 def _column_weight(graph: Graph, line: Line, column: int, is_square: bool) -> float:
-    """The weight that the line crosses in one column, by length. Infinite if a cell there bars it."""
+    """The mean weight that the line crosses in one column. Infinite if a cell there bars it."""
     run, rise = line.run, line.rise
     middle, weight = int(column * line.slope), 0.0
     for row in range(max(middle - 1, 0), min(middle + 2, rise) + 1):
@@ -74,7 +76,17 @@ def _column_weight(graph: Graph, line: Line, column: int, is_square: bool) -> fl
         # Between centres, a square covers all that it would on each of the cells around.
         elif is_square and depth > -run - rise and graph.kinds[unsigned(cell)] != OPEN:
             return math.inf
-    return weight * line.stretch * (0.5 if column in (0, run) else 1.0)
+    return weight * (0.5 if column in (0, run) else 1.0)
+
+
+@inline
+def _column_length(shapes: CellShapes, line: Line, column: int, width: int) -> float:
+    if len(shapes.nodes) == 0:
+        return line.stretch
+    row, col = locate(line.first, width)
+    last_row, last_col = locate(line.first + line.run * line.next_column + line.rise * line.next_row, width)
+    rows, cols = (last_row - row) / line.run, (last_col - col) / line.run
+    return true_length(shapes, row + column * rows, col + column * cols, rows, cols)
 
 
 @inline
@@ -105,7 +117,8 @@ def _weigh(graph: Graph, body: Body, line: Line, first: int, end: int, limit: fl
     weight = 0.0
     for column in range(first, end):
         if 0 <= column <= line.run:
-            weight += _column_weight(graph, line, column, body.is_square)
+            length = _column_length(body.shapes, line, column, graph.width)
+            weight += length * _column_weight(graph, line, column, body.is_square)
         if body.radius > 0 and (
             _hits_corner(graph.kinds, line, column, body.radius, 1)
             or _hits_corner(graph.kinds, line, column, body.radius, -1)

@@ -64,7 +64,7 @@ def _sweep(spec: SearchSpec, search: Sweeping, run: Run, max_cost: float = math.
         charges_are_whole(rules, question.board.cell_side, grid.weight_range)
         and rules.start_cost.is_integer()
     )
-    whole = whole and not (run.shortcuts.costs % 1).any()
+    whole = whole and not (question.pays_true_lengths or (run.shortcuts.costs % 1).any())
     if max_cost < math.inf:
         costs[costs > (max_cost if whole else max_cost * PRICE_ROUNDING)] = np.nan
         np.minimum(costs, max_cost, out=costs)

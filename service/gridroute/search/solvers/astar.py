@@ -21,7 +21,7 @@ _SUPPORTS = (
     *("weights", "diagonals", "diagonal_factor", "turn_cost", "start_heading", "goal_heading"),
     *("break_cost", "cycle", "wait_cost", "starts", "goals", "areas", "via", "nearest"),
     *("exits", "links", "weighting", "min_straight", "max_straight", "max_turn_angle", "strict_headings"),
-    *("distance", "slope", "jumps", "walk"),
+    *("distance", "distortion", "slope", "jumps", "walk"),
     *rules.POLICIES,
 )
 

@@ -10,6 +10,7 @@ from flask import Response, request, url_for
 from gridroute.jobs.chunks import ITEMS_FIELD
 from gridroute.jobs.results import ResultReader
 from gridroute.model.errors import GridrouteError
+from gridroute.model.questions import FIELD_FILES
 from gridroute.operations import encode
 from gridroute.runtime.memory import MemoryPool, Share
 from gridroute.schemas import jobs as schemas
@@ -18,7 +19,7 @@ from gridroute.schemas.boards import DEFAULT_PAGE
 from gridroute.schemas.jobs import JobSchema, status_of
 from gridroute.store.encoding import BLOCK_BYTES
 from gridroute.store.jobs import BEFORE_ALL, Job, Position
-from gridroute.web.blueprint import SEARCH_ERRORS, Blueprint, described, path_parameter
+from gridroute.web.blueprint import BINARY, SEARCH_ERRORS, Blueprint, described, path_parameter
 from gridroute.web.connection import check_caller
 from gridroute.web.exchange import current_exchange
 from gridroute.web.replies import empty_reply, json_reply
@@ -64,11 +65,21 @@ def _job_reply(job: Job, offset: int = 0, limit: int | None = None) -> Response:
         following = url_for(".read_job", job_id=job.job_id, offset=offset + limit, limit=limit)
         status["next"] = following if offset + limit < job.total else None
     reader = service.backend.result_of(job)
-    blocks = _in_blocks(_with_result(status, reader, offset, limit, service.admission.memory))
+    if job.file_format:
+        href = url_for(".read_job_file", job_id=job.job_id)
+        return json_reply(
+            status | {"result": {"format": job.file_format, "bytes": reader.file_bytes(), "href": href}}
+        )
+    return _streamed(
+        _with_result(status, reader, offset, limit, service.admission.memory), "application/json"
+    )
+
+
+def _streamed(pieces: Iterator[bytes], media_type: str) -> Response:
+    blocks = _in_blocks(pieces)
     # The first block is read now, while a failure can still be answered with an error.
     first = next(blocks)
-    body = first if len(first) < BLOCK_BYTES else chain([first], blocks)
-    return Response(body, content_type="application/json")
+    return Response(first if len(first) < BLOCK_BYTES else chain([first], blocks), content_type=media_type)
 
 
 def _position(after: str | None) -> Position:
@@ -144,6 +155,26 @@ def read_job(options: dict[str, Any], job_id: str) -> Response:
                 return json_reply(status_of(job), 200, {"Retry-After": "1"})
             job = service.backend.wait_for(job_id, seconds, lambda: check_caller(environ), owner)
     return _job_reply(job, options.get("offset", 0), options.get("limit"))
+
+
+@blueprint.get("/v1/jobs/<job_id>/file", parameters=_JOB_ID)
+@blueprint.response(200, BINARY, content_type=FIELD_FILES["npy"], description="The file.")
+@blueprint.alt_response(200, schema=BINARY, content_type=FIELD_FILES["geotiff"], description="The file.")
+@blueprint.refusals("not-found", "storage-unavailable")
+def read_job_file(job_id: str) -> Response:
+    """Get the file that a job has made
+
+    A field job has one once it is done, if its `format` is `npy` or `geotiff`.
+    """
+    backend = current_service().backend
+    job = backend.jobs.get(job_id, current_exchange().owner)
+    if job.file_format is None or job.state != "done":
+        why = f"its state is {job.state}" if job.file_format else "its result is JSON"
+        raise GridrouteError("not-found", f"Job {job_id} has no file, since {why}. Read the job itself.")
+    reader = backend.result_of(job)
+    reply = _streamed(reader.pieces(), FIELD_FILES[job.file_format])
+    reply.content_length = reader.file_bytes()
+    return reply
 
 
 @blueprint.delete("/v1/jobs/<job_id>", parameters=_JOB_ID)

@@ -1,11 +1,13 @@
 """The routes that search. Each is a thin call into `operations`."""
 
 from collections.abc import Callable
+from typing import Any
 
 from flask import Response
 from marshmallow import Schema
 
 from gridroute import operations
+from gridroute.model.questions import FIELD_FILES
 from gridroute.schemas import fleets, replies, requests
 from gridroute.web.blueprint import BINARY, SEARCH_ERRORS, Blueprint, View, described
 from gridroute.web.replies import file_reply
@@ -13,7 +15,6 @@ from gridroute.web.work import work_slot
 
 blueprint = Blueprint("search", "Routes and costs on a board.")
 
-_NPY = "application/octet-stream"
 _BOARD = ["S...", ".#.#", "...G"]
 _ANSWER = 'The answer. "There is no route" is one too.'
 _TIMING = described({"Server-Timing": "Milliseconds spent on `parse` and `search`, and in `total`."})
@@ -26,9 +27,10 @@ def _answers(schema: type[Schema]) -> Callable[[View], View]:
 
 def _run(operation: Callable[[object, operations.Context], operations.Reply | bytes]) -> Response:
     with work_slot() as work:
-        reply = operation(work.json(), work.context)
+        body: Any = work.json()
+        reply = operation(body, work.context)
         if isinstance(reply, bytes):
-            return file_reply(reply, _NPY, work.context.warnings)
+            return file_reply(reply, FIELD_FILES[body["format"]], work.context.warnings)
         if work.context.warnings:
             reply["warnings"] = [warning._asdict() for warning in work.context.warnings]
         return Response(work.encode(reply), content_type="application/json")
@@ -103,13 +105,14 @@ def matrix() -> Response:
 @blueprint.post("/v1/field")
 @blueprint.body(requests.FieldRequestSchema, {"board": _BOARD, "max_cost": 4})
 @_answers(replies.CostFieldSchema)
-@blueprint.alt_response(200, schema=BINARY, content_type=_NPY, description=_ANSWER)
+@blueprint.alt_response(200, schema=BINARY, content_type=FIELD_FILES["npy"], description=_ANSWER)
+@blueprint.alt_response(200, schema=BINARY, content_type=FIELD_FILES["geotiff"], description=_ANSWER)
 def field() -> Response:
     """Find the cost from a start to every cell, or from every cell to a goal
 
     With `max_cost`, this is the range of a unit that has so much to spend.
     """
-    return _run(operations.cost_field_or_file)
+    return _run(operations.cost_field)
 
 
 @blueprint.post("/v1/fleet")
