@@ -20,6 +20,7 @@ __all__ = [
     "FleetPlan",
     "GridrouteError",
     "GridrouteWarning",
+    "Jump",
     "Link",
     "Lock",
     "Query",
@@ -33,7 +34,7 @@ __all__ = [
 if TYPE_CHECKING:
     from gridroute.api.answers import Comparison, CostField, CostMatrix, FleetPlan, Result, Verdict
     from gridroute.api.board import Board, solve
-    from gridroute.api.keywords import Agent, Closure, Edit, Link, Lock, Query, Rules
+    from gridroute.api.keywords import Agent, Closure, Edit, Jump, Link, Lock, Query, Rules
     from gridroute.formats.reading import GridrouteWarning
     from gridroute.model.errors import GridrouteError
     from gridroute.web.app import App
@@ -41,7 +42,7 @@ else:  # hidden from type checkers, to whom a module's __getattr__ makes any mis
     _HOMES = {
         "api.answers": ("Comparison", "CostField", "CostMatrix", "FleetPlan", "Result", "Verdict"),
         "api.board": ("Board", "solve"),
-        "api.keywords": ("Agent", "Closure", "Edit", "Link", "Lock", "Query", "Rules"),
+        "api.keywords": ("Agent", "Closure", "Edit", "Jump", "Link", "Lock", "Query", "Rules"),
         "formats.reading": ("GridrouteWarning",),
         "model.errors": ("GridrouteError",),
     }

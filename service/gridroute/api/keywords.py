@@ -92,6 +92,8 @@ class Lock(TypedDict):
 
 
 class Jump(TypedDict):
+    """A leap from any cell, as a dict: `{"by": (1, 2), "cost": 3}`."""
+
     by: Sequence[int]
     cost: NotRequired[float | None]
 
