@@ -118,6 +118,8 @@ def test_the_drawing_and_the_summary_show_them(arguments, lines):
         ("--closure 2,2=5", "is not a closure"),
         ("--closure 2,2=5..3", "--closure: "),
         ("--closure 9,9=..3", "--closure: [9, 9] is off the board"),
+        ("--closure 2,2 --cycle 1,1", "Error: --closure does not combine with --cycle."),
+        ("--start 0,0 --starts 1,1", "Give --start or --starts, not both."),
         ("--lock 0,0", "--lock: A lock needs a door"),
         ("--lock 0,0=1,1=2,2", "is not a lock"),
         ("--jump 1", "is not a jump"),
@@ -132,3 +134,18 @@ def test_bad_input_gets_one_line(arguments, words):
     (line,) = result.stderr.splitlines()
     assert (result.exit_code, result.stdout) == (2, "")
     assert words in line
+
+
+def test_heights_come_from_a_file_which_is_never_written_over(tmp_path):
+    (tmp_path / "h.csv").write_text("0,1,3")
+    flags = "--heights h.csv --slope 0=0,2=4"
+    assert run(f"solve {flags} --cost-only", ["..."]).stdout == "6\n"
+    assert run(f"field {flags}", ["..."]).stdout == "0,2,6\n"
+    assert run(f"matrix {flags} --source 0,0 --source 0,2", ["..."]).stdout == "0,6\ninf,0\n"
+    assert "is an input" in run(f"field {flags} --output h.csv", ["..."]).stderr
+    assert (tmp_path / "h.csv").read_text() == "0,1,3"
+
+
+def test_heights_whose_cells_are_another_size_than_the_boards_are_refused(tmp_path):
+    (tmp_path / "h.asc").write_text("ncols 2\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 30\n0 3\n")
+    assert "give --resolution 30." in run("solve --heights h.asc --preset hiking", [".."]).stderr

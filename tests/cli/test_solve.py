@@ -266,7 +266,7 @@ def test_the_examples_in_the_help_find_routes(tmp_path, example):
             "With --max-breaks on a board that has weights, give --break-cost",
         ),
         ("--start-heading N", TEXT, "--start-heading needs a --turn-cost above 0"),
-        ("", "0,2", "Set --cell-values weights, or say in --legend"),
+        ("", "0,2", "--cell-values heights, or say in --legend"),
         ("", "S.S", "give --start."),
         ("", "3 2\n000\n000", "set --width-first."),
         ("", "0,0\n0,max_breaks", "unknown symbol 'max_breaks'"),

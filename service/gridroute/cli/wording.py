@@ -1,18 +1,20 @@
 """Says a message in the command line's words: `--max-breaks`, where the service says `rules.max_breaks`."""
 
 import re
+from collections.abc import Collection
+from functools import partial
 from typing import Any
 
 import click
 
 from gridroute.model.errors import GridrouteError
 
-# A name of one word may be plain English, as in "the start is blocked", so it needs a sign of being a field.
+# A name of one word may be plain English, as in "the start is blocked". So it counts as a field only if it is
+# in backticks, or among the error's `mentions`.
 _MENTION = re.compile(
     r"""(?<!\w)(?:'[^']*'|"[^"]*")(?!\w)"""  # the caller's own text, which stays as it is
     r"|`(?P<marked>\w+)(?:=(?P<value>\w+))?`"
-    r"|(?<![\w./-])(?:rules\.(?P<rule>\w+)|(?P<compound>[a-z]+(?:_[a-z]+)+))\b"
-    r"|(?:(?<=[Gg]ive )|^(?=via ))(?P<plain>[a-z]+)\b"
+    r"|(?<![\w./-])(?:rules\.(?P<rule>\w+)|(?P<compound>[a-z]+(?:_[a-z]+)+)|(?P<word>[a-z]+))\b"
 )
 
 
@@ -22,12 +24,13 @@ def _flag_named(name: str | None) -> click.Option | None:
     return next((flag for flag in flags if flag.name == ("goals" if name == "goal" else name)), None)
 
 
-def with_flags(message: str) -> str:
-    return _MENTION.sub(_as_flag, message)
+def with_flags(message: str, mentions: Collection[str] = ()) -> str:
+    return _MENTION.sub(partial(_as_flag, mentions), message)
 
 
-def _as_flag(mention: re.Match[str]) -> str:
-    flag = _flag_named(mention["marked"] or mention["rule"] or mention["compound"] or mention["plain"])
+def _as_flag(mentions: Collection[str], mention: re.Match[str]) -> str:
+    word = mention["word"] if mention["word"] in mentions else None
+    flag = _flag_named(mention["marked"] or mention["rule"] or mention["compound"] or word)
     if flag is None:
         return mention[0]
     if flag.secondary_opts and mention["value"] == "false":
@@ -40,6 +43,6 @@ def explained(error: GridrouteError, values: dict[str, Any]) -> str:
     pointer = error.errors[0].pointer if error.errors else ""
     flag = _flag_named(pointer.removeprefix("/rules").lstrip("/").partition("/")[0])
     if flag is None or (values.get(flag.name or "") in (None, ()) and not pointer.startswith("/rules/")):
-        return with_flags(error.detail)
-    detail = with_flags(error.errors[0].detail)
+        return with_flags(error.detail, error.mentions)
+    detail = with_flags(error.errors[0].detail, error.mentions)
     return detail if detail.startswith(flag.opts[0]) else f"{flag.opts[0]}: {detail}"

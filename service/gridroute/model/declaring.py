@@ -82,4 +82,4 @@ def check_exclusions(declared: Mapping[str, Declaration], in_use: frozenset[str]
     for name in sorted(in_use.intersection(declared)):
         for other in sorted(in_use.intersection(declared[name].excludes)):
             detail = f"{name} does not combine with {other}."
-            raise GridrouteError.at(f"{pointer}/{name}", "unsupported", detail)
+            raise GridrouteError.at(f"{pointer}/{name}", "unsupported", detail, mentions=(name, other))

@@ -37,7 +37,10 @@ class Fault(NamedTuple):
 
 
 class GridrouteError(Exception):
-    """A refusal. `code` is stable; `detail` is for people; `errors` names the fields at fault."""
+    """A refusal. `code` is stable; `detail` is for people; `errors` names the fields at fault.
+
+    `mentions` are the words of `detail` that are names of fields, for a caller that spells those its own way.
+    """
 
     def __init__(
         self,
@@ -47,6 +50,7 @@ class GridrouteError(Exception):
         *,
         resource: str | None = None,
         status: int | None = None,
+        mentions: Sequence[str] = (),
     ) -> None:
         super().__init__(code, detail, errors)
         self.code = code
@@ -55,6 +59,7 @@ class GridrouteError(Exception):
         usual_status, self.title = CODES[code]
         self.status = status or usual_status
         self.resource = resource
+        self.mentions = tuple(mentions)
         if resource is not None:
             self.title = f"No such {resource}"
 
@@ -62,14 +67,16 @@ class GridrouteError(Exception):
         return self.detail
 
     @classmethod
-    def at(cls, pointer: str, code: str, detail: str) -> "GridrouteError":
+    def at(cls, pointer: str, code: str, detail: str, *, mentions: Sequence[str] = ()) -> "GridrouteError":
         """A refusal that one field or cell is to blame for."""
-        return cls(code, detail, [Fault(pointer, detail)])
+        return cls(code, detail, [Fault(pointer, detail)], mentions=mentions)
 
     def under(self, prefix: str) -> "GridrouteError":
         """The same refusal, for a request that sits at `prefix` inside another."""
         faults = [Fault(prefix + fault.pointer, fault.detail) for fault in self.errors]
-        return GridrouteError(self.code, self.detail, faults, resource=self.resource, status=self.status)
+        return GridrouteError(
+            self.code, self.detail, faults, resource=self.resource, status=self.status, mentions=self.mentions
+        )
 
     def to_problem(self) -> dict[str, Any]:
         """The body of an RFC 9457 reply."""

@@ -208,7 +208,7 @@ def _start_of(given: Fields, board: Board) -> Point:
     if "starts" in given:
         if "start" in given or not given["starts"]:
             detail = "Give start or starts, not both." if "start" in given else "starts must not be empty."
-            raise GridrouteError.at("/starts", "invalid-request", detail)
+            raise GridrouteError.at("/starts", "invalid-request", detail, mentions=("start", "starts"))
         first_start: Point = given["starts"][0]
         return first_start
     if "start" in given:
@@ -216,7 +216,7 @@ def _start_of(given: Fields, board: Board) -> Point:
         return start
     if len(board.start_marks) > 1:
         first, second = board.start_marks[:2]
-        detail = f"The board has S marks at {list(first)} and {list(second)}. Keep one, or give start."
+        detail = f"The board has S marks at {list(first)} and {list(second)}. Keep one, or give `start`."
         raise GridrouteError.at(f"/board/{second[0]}/{second[1]}", "invalid-board", detail)
     return board.start_marks[0] if board.start_marks else (0, 0)
 
