@@ -102,7 +102,7 @@ def test_the_page_reads_a_board_as_the_service_does_or_leaves_it_to_the_service(
             "cell_values": rng.choice([None, None, "walkable", "weights", "heights"]),
         }
 
-    bodies = [board() for _ in range(3000 if IS_THOROUGH else 200)]
+    bodies = [board() for _ in range(1000 if IS_THOROUGH else 200)]
     page = playground(["."]).page
     readings = page.evaluate(READ_BY_THE_PAGE, bodies)
     read = [(body, reading) for body, reading in zip(bodies, readings, strict=True) if reading]

@@ -45,8 +45,19 @@ def test_a_gates_time_applies_only_when_it_is_whole_and_fits_the_others(playgrou
     assert (app.request()["closures"], app.answer(), app.is_marked("Gate 1 until")) == ([GATE], NO_COST, True)
     app.enter("Gate 1 until", 9)
     assert (app.answer(), app.is_marked("Gate 1 until")) == (NO_COST, True)
+    expect(app.message_beside("Gate 1 until")).to_contain_text("Gate 1: ")
     app.enter("Gate 1 every", "")
     assert app.answer() == "11"
+
+
+def test_a_gate_can_be_drawn_on_the_first_example_whose_cycle_gives_way(playground):
+    app = playground()
+    app.pick_tool("Gate")
+    app.drag((4, 7), (5, 7))
+    assert app.answer().isdigit() and "cycle" not in app.request()["rules"]
+    expect(app.note).to_contain_text("cycle is gone")
+    app.press("Undo")
+    assert "cycle" in app.request()["rules"]
 
 
 def test_a_gate_opens_and_shuts_as_the_route_plays(playground):

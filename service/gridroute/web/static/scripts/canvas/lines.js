@@ -61,7 +61,8 @@ export function drawPlan(pen, view, plan, playhead) {
 
 /** The ways of the agents that a route has to avoid. */
 export function drawTrails(pen, view, others) {
-  for (const { path } of others.slice(0, MAX_TRAILS)) drawLine(pen, view, lineAlong(path), colours.ink, Math.max(view.scale * 0.07, 1), 0.4);
+  const width = Math.max(view.scale * 0.07, 1);
+  for (const { path } of others.slice(0, MAX_TRAILS)) drawLine(pen, view, lineAlong(path), colours.ink, width, 0.4);
 }
 
 /** The square of an agent with a size, or the circle of one with a radius. */

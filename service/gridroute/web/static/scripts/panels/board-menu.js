@@ -13,6 +13,7 @@ import { BLANK_VIEW, replaceProblem, state, update, watch, watchForNewBoard } fr
 import { Field } from "./field.js";
 
 const MAKERS = { empty: emptyBoard, random: randomBoard, maze: mazeBoard };
+const KEEPS_ITS_SIZE = "This map has a place on Earth, which another size would lose. Crop its file instead.";
 const SIDE = { type: "integer", least: 1, most: 4096 };
 
 const sides = ["Rows", "Columns"].map(
@@ -37,7 +38,7 @@ function withSize(use) {
 
 function resize(rows, cols) {
   if (rows === state.board.rows && cols === state.board.cols) return;
-  if (state.board.base) return update({ note: "This map has a place on Earth, which another size would lose. Crop its file instead." });
+  if (state.board.base) return update({ note: KEEPS_ITS_SIZE });
   const problem = resized(state, rows, cols);
   update({ ...BLANK_VIEW, ...problem, source: null, title: `Resized to ${sizeWords(problem.board)}` });
 }

@@ -46,12 +46,16 @@ async function askForCosts(body, board, signal) {
   return heatOf(new Float64Array(file.slice(-8 * board.kinds.length)));
 }
 
-/** The API gives each cell a position in a list, so a lone end or an area is sent as one. */
+/** The API gives each cell a position in a list, so an area is sent as one. A lone end is the nearest to every cell. */
 async function askForCatchments(body, end, board, signal) {
-  const { [end]: lone, [`${end}s`]: area, ...others } = body;
-  const ends = area ? cellsIn(area, board) : [state[`${end}s`][0]];
-  const asked = lone?.yaw === undefined ? { [`${end}s`]: ends, include: ["nearest"] } : { [end]: lone }; // a list takes no pose
-  const { costs, nearest = costs.map((row) => row.map((cost) => cost && 0)) } = await call("v1/field", { ...others, ...asked }, signal);
+  const area = body[`${end}s`];
+  if (!area) {
+    const heat = await askForCosts(body, board, signal);
+    const positions = Int32Array.from(heat.costs, (cost) => (cost < Infinity ? 0 : -1));
+    return { ...heat, nearest: { positions, ends: state[`${end}s`] } };
+  }
+  const ends = cellsIn(area, board);
+  const { costs, nearest } = await call("v1/field", { ...body, [`${end}s`]: ends, include: ["nearest"] }, signal);
   const positions = Int32Array.from(nearest.flat(), (position) => position ?? -1);
   return { ...heatOf(Float64Array.from(costs.flat(), (cost) => cost ?? Infinity)), nearest: { positions, ends } };
 }
@@ -64,7 +68,8 @@ function show(heat, words = "") {
 }
 
 function wordsOn({ nearest }, end) {
-  const leftOut = [state.via.length && counted(state.via.length, "waypoint"), state.avoid.length && "the agents to avoid"].filter(Boolean);
+  const { via, avoid } = state;
+  const leftOut = [via.length && counted(via.length, "waypoint"), avoid.length && "the agents to avoid"].filter(Boolean);
   return [
     nearest?.ends.length === 1 && `There is only one ${end}. Add more with Add ${end}.`,
     leftOut.length && `It leaves out ${leftOut.join(" and ")}.`,

@@ -34,9 +34,10 @@ function terrainField(name) {
   });
 }
 
-const removeButton = (name, onclick) => element("button", { type: "button", ariaLabel: `Remove ${name.toLowerCase()}`, onclick }, "×");
+const removeButton = (name, onclick) =>
+  element("button", { type: "button", ariaLabel: `Remove ${name.toLowerCase()}`, onclick }, "×");
 
-/** A row for an item of a part. `shapes` are by the item's keys, and the first one's label has the item's name. */
+/** A row for an item of a part. `shapes` are by the item's keys. One with a `short` label is read out by its full one. */
 function itemFields(part, position, name, shapes) {
   const fields = Object.entries(shapes).flatMap(([key, { short, ...shape }]) => {
     const field = new Field({ path: `${part}/${position}/${key}`, ...shape });
@@ -49,7 +50,10 @@ function itemFields(part, position, name, shapes) {
 
 function linkFields(position) {
   const name = `Link ${position + 1}`;
-  return itemFields("links", position, name, { cost: { label: `${name} cost`, ...COST }, both_ways: { label: "Both ways", ...FLAG } });
+  return itemFields("links", position, name, {
+    cost: { label: `${name} cost`, ...COST },
+    both_ways: { label: "Both ways", ...FLAG },
+  });
 }
 
 function gateFields(position) {
@@ -100,8 +104,18 @@ const LISTS = {
     row: areaRow,
   },
   links: { heading: "Links", keys: positionsIn("links"), row: linkFields },
-  closures: { heading: "Gates", about: "A gate is shut from one tick until another, and that can repeat.", keys: positionsIn("closures"), row: gateFields },
-  locks: { heading: "Keys", about: "A route must fetch a required key, even if it opens no door.", keys: positionsIn("locks"), row: keyFields },
+  closures: {
+    heading: "Gates",
+    about: "A gate is shut from one tick until another, and that can repeat.",
+    keys: positionsIn("closures"),
+    row: gateFields,
+  },
+  locks: {
+    heading: "Keys",
+    about: "A route must fetch a required key, even if it opens no door.",
+    keys: positionsIn("locks"),
+    row: keyFields,
+  },
   jumps: {
     heading: "Jumps",
     about: "More rules can limit their number, or forbid walking.",

@@ -62,11 +62,14 @@ function asNumbers(board) {
 }
 
 export function heightsToJson({ rows, cols, heights }) {
-  const rowAt = (row) => Array.from(heights.subarray(row * cols, (row + 1) * cols), (height) => (Number.isNaN(height) ? null : height));
+  const written = (height) => (Number.isNaN(height) ? null : height);
+  const rowAt = (row) => Array.from(heights.subarray(row * cols, (row + 1) * cols), written);
   return heights && { heights: Array.from({ length: rows }, (_, row) => rowAt(row)) };
 }
 
-export const boardToJson = (board) => ({ ...(asDrawing(board) ?? asNumbers(board)), ...board.placement, ...heightsToJson(board) });
+export function boardToJson(board) {
+  return { ...(asDrawing(board) ?? asNumbers(board)), ...board.placement, ...heightsToJson(board) };
+}
 
 export function storedBoardToJson(board) {
   const edits = [];
@@ -88,7 +91,8 @@ export function placementOf(resolution, origin = [0, 0, 0]) {
 }
 
 export function putHeights(board, rows) {
-  const isRow = (row) => Array.isArray(row) && row.length === board.cols && row.every((each) => each === null || Number.isFinite(each));
+  const isHeight = (each) => each === null || Number.isFinite(each);
+  const isRow = (row) => Array.isArray(row) && row.length === board.cols && row.every(isHeight);
   if (!Array.isArray(rows) || rows.length !== board.rows || !rows.every(isRow)) {
     throw new Error("Its heights are not rows of numbers in the shape of its board.");
   }
@@ -102,11 +106,13 @@ export function putHeights(board, rows) {
 export function isPlain({ board: rows, cell_values: cellValues, legend }) {
   const symbols = Object.keys(legend ?? {});
   if (!Array.isArray(rows) || ![null, "walls", "walkable", "weights", "heights"].includes(cellValues ?? null)) return false;
-  if (symbols.some((symbol) => symbol.trim() && Number.isFinite(Number(symbol)) && String(Number(symbol)) !== symbol)) return false;
-  if (rows.every(Array.isArray)) {
-    const isCell = (cell) => (typeof cell === "string" ? Number.isNaN(Number(cell)) : Math.abs(cell ?? 0) < 2 ** 53 && cell === +cell);
-    return rows.every((row) => row.every((cell) => isCell(cell) || (cell === null && cellValues === "heights")));
-  }
+  const isOddlySpelt = (symbol) => symbol.trim() && Number.isFinite(Number(symbol)) && String(Number(symbol)) !== symbol;
+  if (symbols.some(isOddlySpelt)) return false; // "1.0" stands for the number 1
+  const isCell = (cell) => {
+    if (typeof cell === "number") return Math.abs(cell) < 2 ** 53;
+    return typeof cell === "string" ? Number.isNaN(Number(cell)) : cell === null && cellValues === "heights";
+  };
+  if (rows.every(Array.isArray)) return rows.every((row) => row.every(isCell));
   // Where any number is a cell, "12" or "1.5" might be one.
   const drawing = ["weights", "heights"].includes(cellValues) ? /^[A-Za-z.#@^<>]+$/ : /^[A-Za-z\d.#@^<>]+$/;
   return rows.every((row) => typeof row === "string" && drawing.test(row)) && symbols.every((symbol) => symbol.length === 1);

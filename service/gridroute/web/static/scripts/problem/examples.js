@@ -4,12 +4,13 @@
 const weights = (...values) => Object.fromEntries(values.map((weight) => [weight, { weight }]));
 const solids = (...boxes) => boxes.map((box) => ({ rect: [box.slice(0, 2), box.slice(2)], to: "solid" }));
 const trips = (...ends) => ends.map((trip) => ({ start: trip.slice(0, 2), goal: trip.slice(2) }));
-const eachWay = (cost, ...offsets) => offsets.flatMap(([down, across]) => [1, -1].map((way) => ({ by: [down * way, across * way], cost })));
+const eachWay = (cost, ...offsets) =>
+  offsets.flatMap(([down, across]) => [1, -1].map((way) => ({ by: [down * way, across * way], cost })));
 
 /** Whole metres. Each peak is [row, col, height, radius]. */
-function hills(rows, cols, ...peaks) {
-  const heightAt = (row, col) =>
-    peaks.reduce((sum, [top, left, height, radius]) => sum + height * Math.exp(-((Math.hypot(row - top, col - left) / radius) ** 2)), 0);
+function hills(rows, cols, peaks) {
+  const rise = (row, col, [top, left, height, radius]) => height * Math.exp(-((Math.hypot(row - top, col - left) / radius) ** 2));
+  const heightAt = (row, col) => peaks.reduce((sum, peak) => sum + rise(row, col, peak), 0);
   return Array.from({ length: rows }, (_, row) => Array.from({ length: cols }, (_, col) => Math.round(heightAt(row, col))));
 }
 
@@ -219,7 +220,10 @@ export const EXAMPLES = [
     request: {
       board: Array(24).fill(".".repeat(44)),
       resolution: 25,
-      heights: hills(24, 44, [3, 14, 130, 5], [11, 13, 150, 4], [24, 15, 120, 4], [13, 30, 160, 4.5], [21, 31, 120, 5], [-1, 32, 90, 4]),
+      heights: hills(24, 44, [
+        [3, 14, 130, 5], [11, 13, 150, 4], [24, 15, 120, 4],
+        [13, 30, 160, 4.5], [21, 31, 120, 5], [-1, 32, 90, 4],
+      ]),
       start: [8, 2],
       goal: [15, 41],
       preset: "hiking",

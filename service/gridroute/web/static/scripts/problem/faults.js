@@ -1,9 +1,13 @@
 // A refusal in the page's own terms: its labels in place of the API's names, and the fields and cells to mark.
 
+import { PARTS } from "./parts.js";
 import { SETTINGS, nameOfSetting } from "./settings.js";
 
 // A name as the API writes it: a path, words joined by underscores, or one of the few plain words that read as jargon.
-const NAME = /`?\b(?:rules[./][a-z_./]*[a-z]|[a-z]+(?:_[a-z]+)+|(?:a )?snap|via|smooth|clearance)\b`?/g;
+const NAME =
+  /`?\b(?:rules[./][a-z_./]*[a-z]|[a-z]+(?:_[a-z]+)+|(?:a )?snap|via|smooth|clearance|closures|locks|(?<=with )(?:cycle|slope))\b`?/g;
+const WORDS = { via: "a waypoint", closures: "a gate", locks: "a key" };
+const ITEM = /\b(closures|locks)[/[](\d+)\]?(?:\/\w+)*/g;
 
 /** The name of an object, such as the clearance, stands for its first part. */
 function settingNamed(written) {
@@ -13,7 +17,7 @@ function settingNamed(written) {
 
 function labelFor(written) {
   const setting = settingNamed(written);
-  return setting ? nameOfSetting(setting) : written.replace(/^`?via`?$/, "a waypoint");
+  return setting ? nameOfSetting(setting) : (WORDS[written.replaceAll("`", "")] ?? written);
 }
 
 /** The API counts agents from 0, and the markers count robots from 1. */
@@ -23,9 +27,13 @@ function ofRobots(detail) {
   return detail.replace(named, (_, plural, numbers = "") => `robot${plural}${renumbered(numbers)}`);
 }
 
+/** "Gate 5" for closures/4/until or closures[4]. */
+const itemNamed = (_, part, position) => `${PARTS[part].noun} ${Number(position) + 1}`;
+
 function reworded(detail, request) {
-  const text = (request.agents ? ofRobots(detail) : detail).replace(NAME, labelFor);
-  return text.replace(/^(a waypoint|robot)/, (words) => words[0].toUpperCase() + words.slice(1));
+  const quoted = detail.startsWith("closures/") ? detail.replace(/(?<= )(from|until|every)\b(?! \d)/g, "“$1”") : detail;
+  const text = (request.agents ? ofRobots(quoted) : quoted).replace(ITEM, itemNamed).replace(NAME, labelFor);
+  return text.replace(/^(a waypoint|a gate|a key|robot|gate|key)/, (words) => words[0].toUpperCase() + words.slice(1));
 }
 
 const isPoint = (value) => Array.isArray(value) && value.length === 2 && value.every(Number.isInteger);

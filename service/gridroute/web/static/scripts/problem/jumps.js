@@ -20,9 +20,10 @@ export function withJumps(problem, jumps) {
   return [JUMPS, ...RULES_OF_JUMPS].reduce((rules, path) => withSetting(rules, path, undefined), problem);
 }
 
-function turnsAndMirrors([down, across]) {
-  const signs = [[1, 1], [1, -1], [-1, 1], [-1, -1]];
-  return signs.flatMap(([ofRows, ofCols]) => [[down * ofRows || 0, across * ofCols || 0], [across * ofRows || 0, down * ofCols || 0]]); // never -0
+function turnsAndMirrors(offset) {
+  const bothWays = (length) => (length ? [length, -length] : [0]);
+  const mirrors = ([down, across]) => bothWays(down).flatMap((rows) => bothWays(across).map((cols) => [rows, cols]));
+  return [offset, offset.toReversed()].flatMap(mirrors);
 }
 
 /** What to update so that a jump like the one from `from` to `to` can be made from every cell. */
@@ -35,5 +36,6 @@ export function withJump(problem, from, to, isOneWay) {
   for (const by of isOneWay ? [offset] : turnsAndMirrors(offset)) {
     if (!jumps.some((jump) => samePoint(jump.by, by))) jumps.push({ by, ...(cost !== undefined && { cost }) });
   }
-  return jumps.length > MAX_JUMPS ? { note: `There can be at most ${MAX_JUMPS} jumps, counting each way.` } : withJumps(problem, jumps);
+  if (jumps.length > MAX_JUMPS) return { note: `There can be at most ${MAX_JUMPS} jumps, counting each way.` };
+  return withJumps(problem, jumps);
 }

@@ -9,7 +9,9 @@ const isOneCell = (area) => Array.isArray(area) && area.length === 1;
 
 function markersOf(part, items) {
   const { ends, signs } = PARTS[part];
-  if (part === "locks") return items.flatMap(({ key }, position) => (isOneCell(key) ? { cell: key[0], part, position, sign: "key" } : []));
+  if (part === "locks") {
+    return items.flatMap(({ key }, position) => (isOneCell(key) ? { cell: key[0], part, position, sign: "key" } : []));
+  }
   if (!signs) return [];
   return items.flatMap((item, position) =>
     cellsOf(part, item).map((cell, which) => ({ cell, part, position, end: ends?.[which], sign: signs[which] })),

@@ -79,7 +79,8 @@ function partOf(name, request, reading, cleared) {
   const [{ noun, ends, areas, trail, required, read = () => request[name] }, { board }] = [PARTS[name], reading];
   const items = listOf(read(request, reading), `${noun}s`);
   if (required && !items.length) throw new Error(`It has no ${noun}.`);
-  if (trail && !items.every((item) => Array.isArray(item?.[trail]) && item[trail].length)) throw new Error(`It has an ${noun} with no path.`);
+  const hasTrail = (item) => Array.isArray(item?.[trail]) && item[trail].length;
+  if (trail && !items.every(hasTrail)) throw new Error(`It has an ${noun} with no path.`);
   return items
     .map((item) => (ends || areas || trail ? { ...withoutNulls(item), ...yawsIn(item) } : item))
     .map((item) => movedItem(name, item, (point) => pointOn(board, point)))

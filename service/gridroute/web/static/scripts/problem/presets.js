@@ -3,7 +3,7 @@
 import { listed } from "../dom.js";
 import { SETTINGS, flattened, nameOfSetting, wholeOf } from "./settings.js";
 
-const [BREAKS, SLOPE, DISTANCE] = ["rules/max_breaks", "rules/slope", "rules/distance"];
+const [BREAKS, SLOPE, DISTANCE, CYCLE] = ["rules/max_breaks", "rules/slope", "rules/distance", "rules/cycle"];
 
 let presets = [];
 
@@ -20,6 +20,12 @@ export const rulesInForce = ({ settings }) => ({ ...flattened({ rules: presetNam
 export function withSlope({ settings, lent }) {
   if (rulesInForce({ settings })[SLOPE]) return {};
   return { settings: { ...settings, [SLOPE]: "tobler" }, lent: [...lent, SLOPE] };
+}
+
+/** What to update so that a gate can be added. The API takes none beside a cycle, so one that was only lent gives way. */
+export function withoutLentCycle({ settings, lent }) {
+  if (!lent.includes(CYCLE) || !namesOf(settings, [CYCLE])) return {};
+  return { settings: without(settings, [CYCLE]), note: "A gate does not combine with day and night, so this board's cycle is gone." };
 }
 
 /** Lends a map the rules that it needs: heights count only under a slope, and a distorted raster has to be told its distance. */

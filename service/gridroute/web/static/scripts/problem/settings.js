@@ -18,7 +18,9 @@ const BORROWED = [
   { path: "goal_as_list", type: "boolean", usual: "false", about: "It then snaps even to a cell out of reach.", rare: true },
 ];
 
-const BORROWED_BY_FLEETS = [{ path: "order", type: "boolean", usual: "false", about: "No ring of robots then moves at once.", rare: true }];
+const BORROWED_BY_FLEETS = [
+  { path: "order", type: "boolean", usual: "false", about: "No ring of robots then moves at once.", rare: true },
+];
 const INCLUDED = ["smooth", "order"];
 
 // By section of the form. `partial` stands in for a part of an object that is left empty while another is given.
@@ -84,7 +86,8 @@ const WORDING = {
 export let SETTINGS = [];
 
 export function learnSettings(spec) {
-  const [ofRoutes, ofFleets] = [[...bodyShapes(spec, "/v1/solve"), ...BORROWED], [...bodyShapes(spec, "/v1/fleet"), ...BORROWED_BY_FLEETS]];
+  const ofRoutes = [...bodyShapes(spec, "/v1/solve"), ...BORROWED];
+  const ofFleets = [...bodyShapes(spec, "/v1/fleet"), ...BORROWED_BY_FLEETS];
   const shapes = new Map();
   for (const shape of [...ofRoutes, ...ofFleets]) {
     const { path, type } = shape;

@@ -2,41 +2,21 @@
 // Using one on a cell begins a drag: { move(from, to), end(cell), marker }, any of which may be left out.
 
 import { state, update } from "../state.js";
-import { covers, withCells } from "./areas.js";
+import { addKey, eraseAreas, paintDoor, paintGate } from "./area-tools.js";
 import { samePoint } from "./board.js";
 import { ALL_EXITS, OPEN, PLAIN, SOLID, WALL, exitTo, ground, sameGround } from "./cell.js";
 import { hillBrush } from "./hills.js";
 import { withJump } from "./jumps.js";
-import { markerAt, markers, moveMarker, removeMarker } from "./markers.js";
-import { areasAt, isFleet, isInUse, withoutAreaCell } from "./parts.js";
-import { MAX_LOCKS, newGate } from "./passages.js";
+import { markerAt, removeMarker } from "./markers.js";
+import { carrying, cellsBetween, paint, strokeFrom } from "./painting.js";
+import { isFleet, isInUse } from "./parts.js";
+import { MAX_LOCKS } from "./passages.js";
 import { withSlope } from "./presets.js";
 import { readName, readNumber } from "./typing.js";
 
 const EXITS_IN_TURN = [...["E", "S", "W", "N"].map(exitTo), ALL_EXITS];
 
-/** The cells after `from` up to `to`, each sharing a side with the last, so that a quick stroke has no gaps. */
-function cellsBetween(from, to) {
-  const [down, across] = [to[0] - from[0], to[1] - from[1]];
-  const count = Math.abs(down) + Math.abs(across);
-  return Array.from({ length: count }, (_, step) => {
-    const rows = Math.round((Math.abs(down) * (step + 1)) / count);
-    return [from[0] + Math.sign(down) * rows, from[1] + Math.sign(across) * (step + 1 - rows)];
-  });
-}
-
-/** Lays each [cell, brush], and makes the `changes` in the same step. A marker is never walled in where it stands. */
-function paint(dabs, changes = {}) {
-  const { board } = state;
-  const marked = new Set(markers().map(({ cell }) => board.index(cell)));
-  const allowed = dabs.filter(([cell, brush]) => board.holds(cell) && !(brush.kind && marked.has(board.index(cell))));
-  const isPainted = allowed.filter(([cell, brush]) => board.paint(board.index(cell), brush)).length > 0;
-  if (isPainted || Object.keys(changes).length) update({ board, ...changes });
-}
-
 const strokeOf = (brush) => ({ move: (from, to) => paint(cellsBetween(from, to).map((cell) => [cell, brush])) });
-
-const carrying = (marker) => ({ marker, move: (_, to) => moveMarker(marker, state.board.nearest(to)) });
 
 /** A stroke that begins on what it would paint erases instead. */
 function paintGround(cell, wanted) {
@@ -45,70 +25,11 @@ function paintGround(cell, wanted) {
   return strokeOf(brush);
 }
 
-/** Takes each cell from the last area on it that `isMeant`. A cell with none gets the `brush`, if there is one. */
-function eraseAreas(cells, isMeant, brush) {
-  const [changes, dabs] = [{}, []];
-  for (const cell of cells) {
-    const problem = { ...state, ...changes };
-    const found = areasAt(problem, cell).findLast(isMeant);
-    if (found) Object.assign(changes, withoutAreaCell(problem, found, cell));
-    else if (brush) dabs.push([cell, brush]);
-  }
-  paint(dabs, changes);
-}
-
 /** A drag that goes past a key leaves it, as it does a marker. */
 export function erase(cell) {
   const marker = markerAt(cell);
   if (!(marker && removeMarker(marker))) eraseAreas([cell], () => true, PLAIN);
   return { move: (from, to) => eraseAreas(cellsBetween(from, to), ({ sign }) => sign !== "key", PLAIN) };
-}
-
-/** Calls `lay(cells)` for the first cell of a stroke, and then for those of each move. */
-function strokeFrom(cell, lay) {
-  lay([cell]);
-  return { move: (from, to) => lay(cellsBetween(from, to).filter((each) => state.board.holds(each))) };
-}
-
-/** A gate or a door that is drawn on a wall takes its place. */
-const openings = (cells) => cells.filter((cell) => state.board.kinds[state.board.index(cell)] !== OPEN).map((cell) => [cell, ground(OPEN)]);
-
-/** Adds to the area under `key` of a part's item, which is `blank` if it is new. A stroke that begins on the area erases. */
-function paintArea(cell, part, position, key, blank) {
-  const isMeant = (each) => each.part === part && each.key === key;
-  if (covers((state[part][position] ?? blank)[key], state.board, cell)) return strokeFrom(cell, (cells) => eraseAreas(cells, isMeant));
-  return strokeFrom(cell, (cells) => {
-    const item = state[part][position] ?? blank;
-    const larger = { ...item, [key]: withCells(item[key], state.board, cells) };
-    paint(openings(cells), { [part]: state[part].toSpliced(position, 1, larger) });
-  });
-}
-
-/** A stroke that begins beside a gate widens it. */
-function paintGate(cell) {
-  const [[row, col], { closures, board }] = [cell, state];
-  const near = [cell, [row - 1, col], [row + 1, col], [row, col - 1], [row, col + 1]];
-  const position = near.map((each) => closures.findLastIndex(({ cells }) => covers(cells, board, each))).find((found) => found >= 0);
-  return paintArea(cell, "closures", position ?? closures.length, "cells", newGate([]));
-}
-
-function refused(note) {
-  update({ note });
-  return {};
-}
-
-function addKey(cell) {
-  if (state.locks.length >= MAX_LOCKS) return refused(`There can be at most ${MAX_LOCKS} keys.`);
-  const note = `Key ${state.locks.length + 1} opens nothing yet. Draw its door with Door, or make it required below the rules.`;
-  paint(openings([cell]), { locks: [...state.locks, { key: [cell], door: [] }], note });
-  return { move: carrying(markers().findLast(({ part }) => part === "locks")).move };
-}
-
-function paintDoor(cell, number) {
-  const under = state.locks.findLastIndex(({ door }) => covers(door, state.board, cell));
-  const position = under < 0 ? (number ?? state.locks.length) - 1 : under;
-  if (state.locks[position]) return paintArea(cell, "locks", position, "door");
-  return refused(`A door needs its key, and there is no key ${number ?? "yet"}. Lay one with Key.`);
 }
 
 function raise(cell, height) {
