@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.test_keeping import recorded
 from tests.browser.test_sharing import run, run_curl
-from tests.support.browser import Playground
+from tests.support.browser import PATIENCE_MS, Playground
 from tests.support.server import Server
 
 
@@ -41,6 +41,7 @@ def test_the_key_is_asked_for_kept_and_left_out_of_copies(visit, guarded, tmp_pa
 
 def test_try_it_out_works_under_the_prefix(visit, guarded):
     page = visit("/docs", at=guarded, extra_http_headers={"Authorization": "Bearer sesame"})
+    page.set_default_timeout(4 * PATIENCE_MS)  # Swagger UI takes seconds of CPU to draw the spec
     page.get_by_text("Find the cheapest route", exact=True).click()
     page.get_by_role("button", name="Try it out").click()
     with page.expect_response(f"{guarded.url}/v1/solve") as answered:
