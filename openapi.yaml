@@ -1202,6 +1202,10 @@ paths:
               schema:
                 type: string
                 format: binary
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
         '400':
           description: 'Refused: `malformed-json`.'
           content:
@@ -1793,8 +1797,10 @@ paths:
   /v1/field:
     post:
       operationId: field
-      summary: Find the cost from a start to every cell, or from every cell to a goal
-      description: With `max_cost`, this is the range of a unit that has so much to spend.
+      summary: Find the cost from a start to every cell, from every cell to a goal, or of a route through each
+      description: |-
+        With `max_cost`, this is the range of a unit that has so much to spend. A generated client may read only
+        the JSON formats from here: for a file, it calls `/v1/field/file`.
       tags: [search]
       security:
       - {}
@@ -1820,6 +1826,115 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/CostField'
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+            image/tiff:
+              schema:
+                type: string
+                format: binary
+        '400':
+          description: 'Refused: `malformed-json`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: 'Refused: `unauthorized`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: 'Refused: `forbidden`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: 'Refused: `not-found`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: 'Refused: `too-large`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '414':
+          description: 'Refused: `too-large`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: 'Refused: `unsupported`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: 'Refused: `invalid-request`, `invalid-board`, `out-of-bounds`, `start-blocked`, `unsupported`,
+            `time-limit`, `memory-limit`, `cost-overflow`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: 'Refused: `too-large`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '500':
+          description: 'Refused: `internal`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: 'Refused: `overloaded`, `storage-unavailable`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: string
+  /v1/field/file:
+    post:
+      operationId: field_file
+      summary: Get a field as a file
+      description: |-
+        As `/v1/field`, for clients that expect one type of reply from a route. `format` is `npy`, which is the
+        default here, or `geotiff`.
+      tags: [search]
+      security:
+      - {}
+      - bearerKey: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/FieldRequest'
+            example:
+              board: [S..., .#.#, '...G']
+              format: npy
+      responses:
+        '200':
+          description: The file.
+          headers:
+            Server-Timing:
+              description: Milliseconds spent on `parse` and `search`, and in `total`.
+              schema:
+                type: string
+          content:
             application/octet-stream:
               schema:
                 type: string
@@ -2270,6 +2385,61 @@ components:
             - $ref: '#/components/schemas/FailedQuery'
           description: One for each query, in order.
       required: [results]
+    BatchJob:
+      type: object
+      properties:
+        job_id:
+          type: string
+          description: What to ask for the job by.
+        state:
+          $ref: '#/components/schemas/JobState'
+          description: The last three are final.
+        kind:
+          type: string
+          const: batch
+          description: The route that its request is for.
+        created_at:
+          type: [string, 'null']
+          format: date-time
+          description: When it was accepted. Null if a release that kept no times accepted it.
+        started_at:
+          type: [string, 'null']
+          format: date-time
+          description: When a worker first took it up.
+        ended_at:
+          type: [string, 'null']
+          format: date-time
+          description: When it was done, failed or was cancelled.
+        progress:
+          description: How far the job has come.
+          $ref: '#/components/schemas/Progress'
+        result:
+          $ref: '#/components/schemas/Batch'
+          description: 'If done: what the route would have replied or, if that is a file, where to get it.'
+        warnings:
+          type: array
+          description: Only if something was left out of its inline board, such as a header.
+          items:
+            $ref: '#/components/schemas/ReadWarning'
+        error:
+          description: 'If failed: why.'
+          $ref: '#/components/schemas/Problem'
+        next:
+          type: [string, 'null']
+          description: 'If done, and `limit` was given: the path and query of the next slice.'
+      required: [created_at, ended_at, job_id, kind, progress, started_at, state]
+    BatchJobRequest:
+      type: object
+      properties:
+        kind:
+          type: string
+          const: batch
+          description: The route that the request is for.
+        request:
+          $ref: '#/components/schemas/BatchRequest'
+          description: A body for that route. A job's limits on timeout_ms and queries apply.
+      required: [kind, request]
+      additionalProperties: false
     BatchRequest:
       type: object
       properties:
@@ -2909,6 +3079,63 @@ components:
     FieldFormat:
       type: string
       enum: [dense, sparse, npy, geotiff]
+    FieldJob:
+      type: object
+      properties:
+        job_id:
+          type: string
+          description: What to ask for the job by.
+        state:
+          $ref: '#/components/schemas/JobState'
+          description: The last three are final.
+        kind:
+          type: string
+          const: field
+          description: The route that its request is for.
+        created_at:
+          type: [string, 'null']
+          format: date-time
+          description: When it was accepted. Null if a release that kept no times accepted it.
+        started_at:
+          type: [string, 'null']
+          format: date-time
+          description: When a worker first took it up.
+        ended_at:
+          type: [string, 'null']
+          format: date-time
+          description: When it was done, failed or was cancelled.
+        progress:
+          description: How far the job has come.
+          $ref: '#/components/schemas/Progress'
+        result:
+          oneOf:
+          - $ref: '#/components/schemas/CostField'
+          - $ref: '#/components/schemas/JobFile'
+          description: 'If done: what the route would have replied or, if that is a file, where to get it.'
+        warnings:
+          type: array
+          description: Only if something was left out of its inline board, such as a header.
+          items:
+            $ref: '#/components/schemas/ReadWarning'
+        error:
+          description: 'If failed: why.'
+          $ref: '#/components/schemas/Problem'
+        next:
+          type: [string, 'null']
+          description: 'If done, and `limit` was given: the path and query of the next slice.'
+      required: [created_at, ended_at, job_id, kind, progress, started_at, state]
+    FieldJobRequest:
+      type: object
+      properties:
+        kind:
+          type: string
+          const: field
+          description: The route that the request is for.
+        request:
+          $ref: '#/components/schemas/FieldRequest'
+          description: A body for that route. A job's limits on timeout_ms and queries apply.
+      required: [kind, request]
+      additionalProperties: false
     FieldRequest:
       type: object
       properties:
@@ -3056,6 +3283,61 @@ components:
     FileFormat:
       type: string
       enum: [drawing, table, judge, json, ascii-grid, geotiff, npy, movingai, image, ros, tiled]
+    FleetJob:
+      type: object
+      properties:
+        job_id:
+          type: string
+          description: What to ask for the job by.
+        state:
+          $ref: '#/components/schemas/JobState'
+          description: The last three are final.
+        kind:
+          type: string
+          const: fleet
+          description: The route that its request is for.
+        created_at:
+          type: [string, 'null']
+          format: date-time
+          description: When it was accepted. Null if a release that kept no times accepted it.
+        started_at:
+          type: [string, 'null']
+          format: date-time
+          description: When a worker first took it up.
+        ended_at:
+          type: [string, 'null']
+          format: date-time
+          description: When it was done, failed or was cancelled.
+        progress:
+          description: How far the job has come.
+          $ref: '#/components/schemas/Progress'
+        result:
+          $ref: '#/components/schemas/FleetPlan'
+          description: 'If done: what the route would have replied or, if that is a file, where to get it.'
+        warnings:
+          type: array
+          description: Only if something was left out of its inline board, such as a header.
+          items:
+            $ref: '#/components/schemas/ReadWarning'
+        error:
+          description: 'If failed: why.'
+          $ref: '#/components/schemas/Problem'
+        next:
+          type: [string, 'null']
+          description: 'If done, and `limit` was given: the path and query of the next slice.'
+      required: [created_at, ended_at, job_id, kind, progress, started_at, state]
+    FleetJobRequest:
+      type: object
+      properties:
+        kind:
+          type: string
+          const: fleet
+          description: The route that the request is for.
+        request:
+          $ref: '#/components/schemas/FleetRequest'
+          description: A body for that route. A job's limits on timeout_ms and queries apply.
+      required: [kind, request]
+      additionalProperties: false
     FleetPlan:
       type: object
       properties:
@@ -3200,53 +3482,20 @@ components:
       type: string
       enum: [report, nearest]
     Job:
-      type: object
-      properties:
-        job_id:
-          type: string
-          description: What to ask for the job by.
-        state:
-          $ref: '#/components/schemas/JobState'
-          description: The last three are final.
-        kind:
-          $ref: '#/components/schemas/JobKind'
-          description: The route that its request is for.
-        created_at:
-          type: [string, 'null']
-          format: date-time
-          description: When it was accepted. Null if a release that kept no times accepted it.
-        started_at:
-          type: [string, 'null']
-          format: date-time
-          description: When a worker first took it up.
-        ended_at:
-          type: [string, 'null']
-          format: date-time
-          description: When it was done, failed or was cancelled.
-        progress:
-          description: How far the job has come.
-          $ref: '#/components/schemas/Progress'
-        result:
-          anyOf:
-          - $ref: '#/components/schemas/Solution'
-          - $ref: '#/components/schemas/Batch'
-          - $ref: '#/components/schemas/Matrix'
-          - $ref: '#/components/schemas/CostField'
-          - $ref: '#/components/schemas/FleetPlan'
-          - $ref: '#/components/schemas/JobFile'
-          description: 'If done: what the route would have replied or, if that is a file, where to get it.'
-        warnings:
-          type: array
-          description: Only if something was left out of its inline board, such as a header.
-          items:
-            $ref: '#/components/schemas/ReadWarning'
-        error:
-          description: 'If failed: why.'
-          $ref: '#/components/schemas/Problem'
-        next:
-          type: [string, 'null']
-          description: 'If done, and `limit` was given: the path and query of the next slice.'
-      required: [created_at, ended_at, job_id, kind, progress, started_at, state]
+      oneOf:
+      - $ref: '#/components/schemas/SolveJob'
+      - $ref: '#/components/schemas/BatchJob'
+      - $ref: '#/components/schemas/MatrixJob'
+      - $ref: '#/components/schemas/FieldJob'
+      - $ref: '#/components/schemas/FleetJob'
+      discriminator:
+        propertyName: kind
+        mapping:
+          solve: '#/components/schemas/SolveJob'
+          batch: '#/components/schemas/BatchJob'
+          matrix: '#/components/schemas/MatrixJob'
+          field: '#/components/schemas/FieldJob'
+          fleet: '#/components/schemas/FleetJob'
     JobFile:
       type: object
       properties:
@@ -3282,21 +3531,20 @@ components:
             $ref: '#/components/schemas/Job'
       required: [jobs, next]
     JobRequest:
-      type: object
-      properties:
-        kind:
-          $ref: '#/components/schemas/JobKind'
-          description: The route that the request is for.
-        request:
-          anyOf:
-          - $ref: '#/components/schemas/SolveRequest'
-          - $ref: '#/components/schemas/BatchRequest'
-          - $ref: '#/components/schemas/MatrixRequest'
-          - $ref: '#/components/schemas/FieldRequest'
-          - $ref: '#/components/schemas/FleetRequest'
-          description: A body for that route. A job's limits on timeout_ms and queries apply.
-      required: [kind, request]
-      additionalProperties: false
+      oneOf:
+      - $ref: '#/components/schemas/SolveJobRequest'
+      - $ref: '#/components/schemas/BatchJobRequest'
+      - $ref: '#/components/schemas/MatrixJobRequest'
+      - $ref: '#/components/schemas/FieldJobRequest'
+      - $ref: '#/components/schemas/FleetJobRequest'
+      discriminator:
+        propertyName: kind
+        mapping:
+          solve: '#/components/schemas/SolveJobRequest'
+          batch: '#/components/schemas/BatchJobRequest'
+          matrix: '#/components/schemas/MatrixJobRequest'
+          field: '#/components/schemas/FieldJobRequest'
+          fleet: '#/components/schemas/FleetJobRequest'
     JobState:
       type: string
       enum: [queued, running, done, failed, cancelled]
@@ -3432,6 +3680,61 @@ components:
           minimum: 0
           description: How many states were expanded. A state is a cell and what the rules remember.
       required: [blocked_sources, blocked_targets, costs, explored_states]
+    MatrixJob:
+      type: object
+      properties:
+        job_id:
+          type: string
+          description: What to ask for the job by.
+        state:
+          $ref: '#/components/schemas/JobState'
+          description: The last three are final.
+        kind:
+          type: string
+          const: matrix
+          description: The route that its request is for.
+        created_at:
+          type: [string, 'null']
+          format: date-time
+          description: When it was accepted. Null if a release that kept no times accepted it.
+        started_at:
+          type: [string, 'null']
+          format: date-time
+          description: When a worker first took it up.
+        ended_at:
+          type: [string, 'null']
+          format: date-time
+          description: When it was done, failed or was cancelled.
+        progress:
+          description: How far the job has come.
+          $ref: '#/components/schemas/Progress'
+        result:
+          $ref: '#/components/schemas/Matrix'
+          description: 'If done: what the route would have replied or, if that is a file, where to get it.'
+        warnings:
+          type: array
+          description: Only if something was left out of its inline board, such as a header.
+          items:
+            $ref: '#/components/schemas/ReadWarning'
+        error:
+          description: 'If failed: why.'
+          $ref: '#/components/schemas/Problem'
+        next:
+          type: [string, 'null']
+          description: 'If done, and `limit` was given: the path and query of the next slice.'
+      required: [created_at, ended_at, job_id, kind, progress, started_at, state]
+    MatrixJobRequest:
+      type: object
+      properties:
+        kind:
+          type: string
+          const: matrix
+          description: The route that the request is for.
+        request:
+          $ref: '#/components/schemas/MatrixRequest'
+          description: A body for that route. A job's limits on timeout_ms and queries apply.
+      required: [kind, request]
+      additionalProperties: false
     MatrixRequest:
       type: object
       properties:
@@ -4195,6 +4498,61 @@ components:
     SolutionStatus:
       type: string
       enum: [solved, unreachable, partial]
+    SolveJob:
+      type: object
+      properties:
+        job_id:
+          type: string
+          description: What to ask for the job by.
+        state:
+          $ref: '#/components/schemas/JobState'
+          description: The last three are final.
+        kind:
+          type: string
+          const: solve
+          description: The route that its request is for.
+        created_at:
+          type: [string, 'null']
+          format: date-time
+          description: When it was accepted. Null if a release that kept no times accepted it.
+        started_at:
+          type: [string, 'null']
+          format: date-time
+          description: When a worker first took it up.
+        ended_at:
+          type: [string, 'null']
+          format: date-time
+          description: When it was done, failed or was cancelled.
+        progress:
+          description: How far the job has come.
+          $ref: '#/components/schemas/Progress'
+        result:
+          $ref: '#/components/schemas/Solution'
+          description: 'If done: what the route would have replied or, if that is a file, where to get it.'
+        warnings:
+          type: array
+          description: Only if something was left out of its inline board, such as a header.
+          items:
+            $ref: '#/components/schemas/ReadWarning'
+        error:
+          description: 'If failed: why.'
+          $ref: '#/components/schemas/Problem'
+        next:
+          type: [string, 'null']
+          description: 'If done, and `limit` was given: the path and query of the next slice.'
+      required: [created_at, ended_at, job_id, kind, progress, started_at, state]
+    SolveJobRequest:
+      type: object
+      properties:
+        kind:
+          type: string
+          const: solve
+          description: The route that the request is for.
+        request:
+          $ref: '#/components/schemas/SolveRequest'
+          description: A body for that route. A job's limits on timeout_ms and queries apply.
+      required: [kind, request]
+      additionalProperties: false
     SolveRequest:
       type: object
       properties:

@@ -68,8 +68,8 @@ def _against(is_met: bool, aim: str) -> str:
 
 
 def _race(what: str, ours: Callable[[], Any], theirs: Callable[[], Any], aim: float) -> str:
-    (our_time, their_time), answers = _timed(ours, theirs)
-    if not np.allclose(*answers, rtol=1e-9):
+    (our_time, their_time), (our_costs, their_costs) = _timed(ours, theirs)
+    if not np.allclose(our_costs, their_costs, rtol=1e-9):
         raise SystemExit(f"The costs differ from scikit-image's: {what}.")
     lead = their_time / our_time
     verdict = f"a lead of {lead:.1f} | {_against(lead >= aim, f'{aim:g}')}"
@@ -123,7 +123,8 @@ def _per_cell(job: Callable[[np.ndarray], Any], seed: int, side: int) -> tuple[f
 
 
 def growth_table(seed: int, maps: Path) -> Iterator[str]:
-    yield f"| job | for each cell | {SMALL_SIDE} x {SMALL_SIDE} | {LARGE_SIDE:,} x {LARGE_SIDE:,} | ratio | aim |"
+    boards = " | ".join(f"{side:,} x {side:,}" for side in (SMALL_SIDE, LARGE_SIDE))
+    yield f"| job | for each cell | {boards} | ratio | aim |"
     yield "|---|---|--:|--:|--:|---|"
     jobs = {
         "A path": path,

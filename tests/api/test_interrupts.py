@@ -1,5 +1,8 @@
 """Ctrl-C, as a real signal to a process of its own."""
 
+import os
+import pty
+import re
 import subprocess
 import sys
 
@@ -39,11 +42,37 @@ assert board.solve(goal=(40, 40), rules=rules).to_dict() == before
 @pytest.mark.parametrize(
     "call",
     [
-        "board.field(rules=rules, timeout_ms=60_000)",
-        "board.matrix(corners, corners, rules=rules, timeout_ms=60_000)",
-        "board.batch([{}] * 4, rules=rules, algorithm='dijkstra', timeout_ms=60_000)",
+        "board.field(rules=rules)",
+        "board.matrix(corners, corners, rules=rules)",
+        "board.batch([{}] * 4, rules=rules, algorithm='dijkstra')",
     ],
 )
 def test_ctrl_c_stops_every_thread_and_leaves_the_board_usable(call):
     done = subprocess.run([sys.executable, "-c", PROGRAM % call], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+SLOW_FIELD = """
+import time, numpy as np, gridroute
+from gridroute.runtime import progress
+from gridroute.search.run import Run
+
+board = gridroute.Board(np.random.default_rng(1).uniform(1, 9, (600, 600)), cell_values="weights")
+progress.QUIET_SECONDS, progress.REFRESH_SECONDS, pause_after = 0, 0.01, Run.pause_after
+Run.pause_after = lambda run, expansions: time.sleep(0.1) or pause_after(run, expansions)
+board.field(start=(0, 0), goal=(9, 9))
+"""
+
+
+def test_a_long_call_shows_its_progress_on_a_terminal_and_nowhere_else():
+    command = [sys.executable, "-c", SLOW_FIELD]
+    assert subprocess.run(command, capture_output=True, check=True).stderr == b""
+    terminal, its_other_end = pty.openpty()
+    with subprocess.Popen(command, stderr=its_other_end) as process:
+        os.close(its_other_end)
+        shown = b""
+        while not shown.endswith(b"  \r"):  # the line is erased
+            shown += os.read(terminal, 1000)
+    os.close(terminal)
+    shares = [int(share) for share in re.findall(rb"about (\d+)% done", shown)]
+    assert process.returncode == 0 and shares == sorted(shares) and shares[0] < 50 < shares[-1]

@@ -9,6 +9,7 @@ from gridroute.api import running
 from gridroute.cli import main
 from gridroute.model.limits import MIB, Limits
 from gridroute.runtime import machine, settings
+from gridroute.search.core.search import Search
 from tests.support.solving import refusal
 
 
@@ -85,6 +86,30 @@ def test_a_board_that_would_not_fit_is_refused_before_it_is_made(monkeypatch):
     monkeypatch.setattr(running, "free_memory", lambda: 100 * MIB)
     error = refusal(Board, np.broadcast_to(1.5, (15_000, 15_000)), cell_values="weights")
     assert error.code == "memory-limit" and "the machine has 100 MiB free" in error.detail
+
+
+@pytest.mark.parametrize("rules", [{}, {"turn_cost": 3, "diagonals": "always"}, {"max_turn_angle": 90}])
+@pytest.mark.parametrize(
+    "fields", [{}, {"starts": [(0, 0), (9, 9)], "include": ["nearest"]}, {"start": (0, 0), "goal": (9, 9)}]
+)
+def test_a_field_is_sized_before_its_search(monkeypatch, rules, fields):
+    """The estimate is within a factor of two of what the search then takes."""
+    board, held, take = rough(600), [], running.OwnMemory.take
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            running.OwnMemory, "take", lambda memory, n: take(memory, n) or held.append(memory._held)
+        )
+        board.field(rules=rules, **fields)
+    estimate, *later = (each for each in held if each > MIB)
+    assert max(later) / 2 < estimate < max(later) * 2
+
+    monkeypatch.setattr(running, "free_memory", lambda: estimate - 1)
+    assert board.field(rules=rules, max_cost=50, **fields).reachable < 600 * 600
+    monkeypatch.setattr(Search, "advance", lambda *_: pytest.fail("The search began."))
+    error = refusal(board.field, rules=rules, **fields)
+    assert (
+        error.code == "memory-limit" and "max_cost" in error.detail and has_no_word_of_a_server(error.detail)
+    )
 
 
 def test_free_memory_is_what_the_system_could_give_with_its_swap(tmp_path):

@@ -160,6 +160,12 @@ def test_nearest_counts_every_point_that_was_sent():
     assert reached == [{"cell": [0, 1], "cost": 0, "nearest": 0}, {"cell": [0, 4], "cost": 0, "nearest": 3}]
 
 
+def test_a_corridors_goal_snaps_as_a_solves_does():
+    board, ends = gridroute.Board(["..##."]), {"start": (0, 0), "goal": (0, 3), "snap": 2}
+    field = board.field(**ends)
+    assert field.snapped == board.solve(**ends).snapped and field.costs[0, :2].tolist() == [1, 1]
+
+
 ENDS, NEAREST = {"start": [0, 0], "goal": [1, 2]}, {"include": ["nearest"]}
 
 

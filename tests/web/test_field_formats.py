@@ -73,3 +73,22 @@ def test_a_sparse_reply_is_bounded_by_its_cells_and_not_by_the_board(make_client
 def test_a_file_is_refused_where_it_cannot_hold_the_answer(client, path, body, pointer):
     problem = client.post(path, json=body).json
     assert (problem["code"], problem["errors"][0]["pointer"]) == ("unsupported", pointer)
+
+
+def test_the_route_for_files_gives_the_same_file_and_no_json(client):
+    body = {"board": ["S.#"]}
+    assert (
+        client.post("/v1/field/file", json=body).data
+        == client.post("/v1/field", json=body | {"format": "npy"}).data
+    )
+    for format in ("dense", "sparse", ["npy"]):
+        assert (
+            client.post("/v1/field/file", json=body | {"format": format}).json["errors"][0]["pointer"]
+            == "/format"
+        )
+
+
+def test_a_corridor_names_the_start_of_each_cells_route(client):
+    body = {"board": ["....", ".#.."], "starts": [[0, 0], [1, 3]], "goal": [0, 1], "include": ["nearest"]}
+    reply = client.post("/v1/field", json=body).json
+    assert reply["costs"] == [[1, 1, 3, 3], [3, None, 3, 3]] and reply["nearest"][1][1:] == [None, 1, 1]

@@ -1,6 +1,5 @@
 import re
 import subprocess
-import sys
 from urllib.parse import urljoin
 
 import pytest
@@ -16,25 +15,6 @@ OPERATIONS = [
     for method, operation in operations.items()
     if method != "parameters"
 ]
-
-GENERATOR_CONFIG = "{post_hooks: [], content_type_overrides: {image/png: application/octet-stream}}"
-GENERATED_CLIENT_SCRIPT = """
-import sys, time
-from client import Client
-from client.api.jobs import create_job, read_job
-from client.api.search import solve
-from client.models import JobRequest, Problem, Solution, SolveRequest
-
-client = Client(sys.argv[1], raise_on_unexpected_status=True)
-request = {"board": [[0, 0, 0], [0, 0, 0], [0, 0, 0]], "preset": "race-track"}
-solution = solve.sync(client=client, body=SolveRequest.from_dict(request))
-problem = solve.sync(client=client, body=SolveRequest(board=["..", ".."], goal=[5, 5]))
-assert isinstance(solution, Solution) and isinstance(problem, Problem)
-job = create_job.sync(client=client, body=JobRequest.from_dict({"kind": "solve", "request": request}))
-while (job := read_job.sync(job.job_id, client=client)).state in ("queued", "running"):
-    time.sleep(0.1)
-print(solution.cost, problem.code, problem.errors[0].pointer, job.state, job.result.cost)
-"""
 
 
 def test_the_committed_spec_is_not_stale():
@@ -90,19 +70,6 @@ def test_the_docs_page_loads_only_what_this_server_has(client):
         assert "//" not in address
         with client.get(urljoin("/docs", address)) as reply:
             assert reply.status_code == 200
-
-
-def test_a_generated_client_solves_reads_an_error_and_runs_a_job(server, tmp_path):
-    (tmp_path / "config.yaml").write_text(GENERATOR_CONFIG)
-    generate = [BIN / "openapi-python-client", "generate", "--path", ROOT / "openapi.yaml", "--meta", "none"]
-    options = ["--output-path", "client", "--config", "config.yaml", "--fail-on-warning"]
-    subprocess.run([*generate, *options], cwd=tmp_path, check=True)
-    models = [path.stem for path in (tmp_path / "client/models").glob("[a-z]*.py")]
-    named = {name.lower() for name in spec_document()["components"]["schemas"]}
-    assert [model for model in models if model.replace("_", "") not in named] == []
-    command = [sys.executable, "-c", GENERATED_CLIENT_SCRIPT, server.url]
-    printed = subprocess.check_output(command, cwd=tmp_path, text=True, timeout=120)
-    assert printed.split() == ["900", "out-of-bounds", "/goal", "done", "900"]
 
 
 def test_schemathesis_finds_no_fault_and_no_reply_outside_the_spec(tmp_path):

@@ -14,6 +14,7 @@ import numpy as np
 
 from gridroute.model.cells import Array
 from gridroute.operations import encode
+from gridroute.runtime.progress import showing_progress
 
 
 @contextmanager
@@ -38,7 +39,8 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
 def opened(path: Path) -> Iterator[BinaryIO]:
     try:
         is_stream = path.exists() and not path.is_file()  # such as a named pipe
-        with path.open("wb") if is_stream else _replacing(Path(os.path.realpath(path))) as file:
+        target = path.open("wb") if is_stream else _replacing(Path(os.path.realpath(path)))
+        with showing_progress(), target as file:
             yield file
     except OSError as error:
         raise click.UsageError(f"Cannot write {path}: {error.strerror or error}.") from None

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -100,6 +100,7 @@ class Question:
     closures: Closures | None = rule(None, check=closed_cells, excludes=(*_BODIES, "cycle"))
     locks: Locks | None = rule(None, check=locked_doors, end_check=missing_key, excludes=_BODIES)
     snapped: tuple[Move, ...] | None = not_a_rule(None)  # for the reply: the points here have been moved
+    snap: float = not_a_rule(0.0)  # how far `moved_goal` may go, should no route end where it is now
     # The names of all that a solver must have declared. A new field is among them once it is set.
     in_use: frozenset[str] = field(init=False, compare=False)
     checks: Checks = field(init=False, compare=False)
@@ -139,6 +140,11 @@ class Question:
     def ends(self) -> tuple[Area, Area]:
         """Where its routes may begin and end, if they all share that."""
         return (), ()
+
+    @property
+    def moved_goal(self) -> Point | None:
+        """Where a lone `goal` was asked for, if it has been snapped."""
+        return next((was for pointer, was, _ in self.snapped or () if pointer == "/goal"), None)
 
     @property
     def may_wait(self) -> bool:
@@ -214,7 +220,6 @@ class Problem(Question):
     # For poses. Where the rules heed them, they are in the headings too.
     start_yaw: float | None = not_a_rule(None)
     goal_yaw: float | None = not_a_rule(None)
-    snap: float = not_a_rule(0.0)  # how far `moved_goal` may go, should no route end where it is now
 
     def __post_init__(self) -> None:
         self._check_heading("goal_heading")
@@ -273,11 +278,6 @@ class Problem(Question):
     @property
     def ends(self) -> tuple[Area, Area]:
         return self.starts or (self.start,), self.goals
-
-    @property
-    def moved_goal(self) -> Point | None:
-        """Where a lone `goal` was asked for, if it has been snapped."""
-        return next((was for pointer, was, _ in self.snapped or () if pointer == "/goal"), None)
 
     def snapped_to(self, goal: Point) -> "Problem":
         """With `moved_goal` snapped to this cell instead."""
@@ -361,6 +361,12 @@ class FieldQuestion(Question):
     @property
     def is_corridor(self) -> bool:
         return self.start is not None and bool(self.goals)
+
+    def as_problem(self) -> Problem:
+        """For a corridor: the solve with no waypoint."""
+        names = (each.name for each in fields(Question) if each.init)
+        shared = {name: getattr(self, name) for name in (*names, "start", "starts", "goals", "goal_heading")}
+        return Problem(**shared, path_format="none")
 
     @property
     def candidates(self) -> Area:

@@ -10,12 +10,20 @@ from gridroute.model.errors import GridrouteError
 from gridroute.model.questions import FIELD_FILES
 from gridroute.schemas.base import RequestSchema
 from gridroute.schemas.boards import DEFAULT_PAGE, LARGEST_PAGE, PageSchema
-from gridroute.schemas.fields import Choice, Described, Text, Whole, ref
+from gridroute.schemas.fields import Choice, Described, Text, Whole
 from gridroute.schemas.options import FlagText, OptionsSchema, WholeText
 from gridroute.schemas.replies import ProblemSchema, ReadWarningSchema, list_of, nested
 from gridroute.store.jobs import STATES, Job
 
-KINDS = ("solve", "batch", "matrix", "field", "fleet")
+# By kind, the names in the spec of what a job may give
+RESULTS = {
+    "solve": ("Solution",),
+    "batch": ("Batch",),
+    "matrix": ("Matrix",),
+    "field": ("CostField", "JobFile"),
+    "fleet": ("FleetPlan",),
+}
+KINDS = tuple(RESULTS)
 MAX_WAIT_SECONDS = 30
 MAX_OFFSET = 10**9
 MAX_KEY_LENGTH = 255
@@ -32,8 +40,7 @@ _WAIT_FAULT = f"Must be a number of seconds from 0 to {MAX_WAIT_SECONDS}."
 _AFTER = validate.Regexp("^([0-9]{1,16}-)?[0-9a-f]{32}$", error="Must be a job_id, or as `next` gave it.")
 
 
-def _any_of(*components: str) -> dict[str, Any]:
-    return {"anyOf": [ref(name) for name in components]}
+_BY_KIND = {"type": "object"}  # web/spec.py gives each kind a schema of its own
 
 
 class _InnerRequest(Described):
@@ -48,7 +55,7 @@ class JobRequestSchema(RequestSchema):
     kind = Choice("The route that the request is for.", KINDS, "JobKind", required=True)
     request = _InnerRequest(
         "A body for that route. A job's limits on timeout_ms and queries apply.",
-        _any_of("SolveRequest", "BatchRequest", "MatrixRequest", "FieldRequest", "FleetRequest"),
+        _BY_KIND,
         required=True,
     )
 
@@ -110,7 +117,7 @@ class JobSchema(Schema):
     progress = nested("How far the job has come.", ProgressSchema, required=True)
     result = Described(
         "If done: what the route would have replied or, if that is a file, where to get it.",
-        _any_of("Solution", "Batch", "Matrix", "CostField", "FleetPlan", "JobFile"),
+        _BY_KIND,
     )
     warnings = list_of(
         "Only if something was left out of its inline board, such as a header.", ReadWarningSchema

@@ -1,7 +1,7 @@
 """The OpenAPI document, made from the routes and schemas. `python -m gridroute.web.spec` prints it."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -16,7 +16,7 @@ from gridroute import __version__
 from gridroute.model.errors import CODES
 from gridroute.schemas.base import RequestSchema
 from gridroute.schemas.fields import SHAPES, Choice, Described, ref
-from gridroute.schemas.jobs import JobFileSchema
+from gridroute.schemas.jobs import RESULTS, JobFileSchema
 from gridroute.schemas.replies import REFERRED_TO
 from gridroute.schemas.requests import QuerySchema
 from gridroute.web.access import is_guarded
@@ -125,6 +125,22 @@ def _completed(operation: dict[str, Any], path: str) -> dict[str, Any]:
     return {key: operation[key] for key in _LEADING_KEYS if key in operation} | operation
 
 
+def _split_by_kind(
+    schemas: dict[str, Any], name: str, part: str, shapes: Mapping[str, Sequence[str]]
+) -> None:
+    """Make a job's schema a union, which `kind` discriminates. `shapes` names what `part` may be in each."""
+    whole, members = schemas[name], {kind: kind.title() + name for kind in shapes}
+    for kind, names in shapes.items():
+        shape = ref(names[0]) if len(names) == 1 else {"oneOf": [*map(ref, names)]}
+        own = {"kind": {"type": "string", "const": kind}, part: shape}
+        for key, each in own.items():
+            each["description"] = whole["properties"][key]["description"]
+        schemas[members[kind]] = whole | {"properties": whole["properties"] | own}
+    mapping = {kind: ref(member)["$ref"] for kind, member in members.items()}
+    discriminator = {"propertyName": "kind", "mapping": mapping}
+    schemas[name] = {"oneOf": [*map(ref, members.values())], "discriminator": discriminator}
+
+
 def _plain(value: object) -> Any:
     """The round trip leaves plain, unshared lists and dicts, which YAML writes without tags or anchors."""
     return orjson.loads(orjson.dumps(value, option=orjson.OPT_NON_STR_KEYS))
@@ -146,10 +162,12 @@ def spec_document() -> dict[str, Any]:
     for path, operations in document["paths"].items():
         for method in operations.keys() - {"parameters"}:
             operations[method] = _completed(operations[method], path)
-    schemas = dict(sorted((document["components"]["schemas"] | SHAPES).items()))
+    schemas = document["components"]["schemas"] | SHAPES
+    _split_by_kind(schemas, "JobRequest", "request", {kind: [f"{kind.title()}Request"] for kind in RESULTS})
+    _split_by_kind(schemas, "Job", "result", RESULTS)
     del schemas["Error"], schemas["PaginationMetadata"]  # flask-smorest's own, which no route uses
     document["components"] = {
-        "schemas": schemas,
+        "schemas": dict(sorted(schemas.items())),
         "securitySchemes": document["components"]["securitySchemes"],
     }
     return {key: _plain(document[key]) for key in ("openapi", "info", "tags", "paths", "components")}

@@ -39,7 +39,7 @@ def _joined(
     slots, other_slots = (np.flatnonzero(~np.isnan(each).all(axis=0)) for each in (costs, other_costs))
     onward = other_costs.T[other_slots]
     least, best_slots = np.full(len(costs), np.nan), np.zeros(len(costs), np.int64)
-    for slot in slots:
+    for slot in slots.tolist():
         checkpoint()
         prices = join_prices(spec.rules, *steering, slot, other_slots)
         whole = costs[:, slot] + np.fmin.reduce(onward + prices[:, np.newaxis], initial=np.nan)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -25,8 +26,10 @@ from gridroute.model.snapping import Move
 from gridroute.runtime.threads import spread
 from gridroute.search.choosing import first_to_sweep, rules_in_use
 from gridroute.search.queries.corridor import corridor
-from gridroute.search.queries.route import PRICE_ROUNDING, check_start_is_free
+from gridroute.search.queries.route import PRICE_ROUNDING, check_start_is_free, solve
+from gridroute.search.queries.sizing import size_up
 from gridroute.search.run import Run
+from gridroute.search.solvers.astar import DIJKSTRA
 from gridroute.search.solvers.solver import Sweep
 from gridroute.search.spec import Reached, SearchSpec
 
@@ -90,6 +93,16 @@ def _positions(points: Area, cells: Array, run: Run) -> Array:
 
 
 def cost_field(question: FieldQuestion, budget: Budget) -> CostField:
+    found = _field_as_given(question, budget)
+    if question.is_corridor and question.moved_goal and not found.reachable:
+        # As in a solve, a goal that was snapped out of reach is snapped again.
+        problem = question.as_problem()
+        settled = problem.as_solved(solve(problem, budget))
+        return _field_as_given(replace(question, goals=settled.goals, snapped=settled.snapped), budget)
+    return found
+
+
+def _field_as_given(question: FieldQuestion, budget: Budget) -> CostField:
     rules = question.rules
     with question.prepared() as grid:
         check_start_is_free(question, grid)
@@ -104,6 +117,9 @@ def cost_field(question: FieldQuestion, budget: Budget) -> CostField:
             search = partial(corridor, sweep=sweep, names_goals=question.candidates is question.goals)
         with Run(grid, budget, question.shortcuts(grid)) as run:
             is_blocked = bool(question.goals) and len(goals) == 0
+            # The turn scanner takes all its memory first, and a server's limits are not the machine's.
+            if budget.limits.is_local and name == DIJKSTRA.name and question.max_cost == math.inf:
+                size_up(question, spec, run)
             found = _NOTHING if is_blocked else _sweep(spec, search, run, question.max_cost)
             # These outlive the search, so they are reserved before its memory is given back.
             budget.reserve(len(found.costs) * (16 + 8 * question.directions + 4 * question.nearest))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import Response
+from flask import Response, request
 
 from gridroute import operations
 from gridroute.render import MEDIA_TYPES
@@ -16,6 +16,7 @@ from gridroute.web.work import work_slot
 
 blueprint = Blueprint("pictures", "A board and its route, drawn.")
 
+_BYTES = "application/octet-stream"  # the one kind of file that some generated clients take
 _WARNINGS = described({WARNINGS_HEADER: "The codes of the `warnings` that a solve of this body would give."})
 
 
@@ -34,6 +35,7 @@ class RenderOptionsSchema(OptionsSchema):
     200, BINARY, content_type=MEDIA_TYPES["svg"], description="The picture.", headers=_WARNINGS
 )
 @blueprint.alt_response(200, schema=BINARY, content_type=MEDIA_TYPES["png"], description="The picture.")
+@blueprint.alt_response(200, schema=BINARY, content_type=_BYTES, description="The picture.")
 @blueprint.refusals(*SEARCH_ERRORS)
 def render(options: dict[str, Any]) -> Response:
     """Draw the cheapest route, a field or a fleet
@@ -45,4 +47,5 @@ def render(options: dict[str, Any]) -> Response:
     draw, format = operations.PICTURES[options["of"]], options["format"]
     with work_slot() as work:
         picture = draw(work.json(), work.context, format)
-    return file_reply(picture, MEDIA_TYPES[format], work.context.warnings)
+    media_type = request.accept_mimetypes.best_match([MEDIA_TYPES[format], _BYTES], MEDIA_TYPES[format])
+    return file_reply(picture, media_type, work.context.warnings)

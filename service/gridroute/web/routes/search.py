@@ -7,6 +7,7 @@ from flask import Response
 from marshmallow import Schema
 
 from gridroute import operations
+from gridroute.model.errors import GridrouteError
 from gridroute.model.questions import FIELD_FILES
 from gridroute.schemas import fleets, replies, requests
 from gridroute.web.blueprint import BINARY, SEARCH_ERRORS, Blueprint, View, described
@@ -108,11 +109,36 @@ def matrix() -> Response:
 @blueprint.alt_response(200, schema=BINARY, content_type=FIELD_FILES["npy"], description=_ANSWER)
 @blueprint.alt_response(200, schema=BINARY, content_type=FIELD_FILES["geotiff"], description=_ANSWER)
 def field() -> Response:
-    """Find the cost from a start to every cell, or from every cell to a goal
+    """Find the cost from a start to every cell, from every cell to a goal, or of a route through each
 
-    With `max_cost`, this is the range of a unit that has so much to spend.
+    With `max_cost`, this is the range of a unit that has so much to spend. A generated client may read only
+    the JSON formats from here: for a file, it calls `/v1/field/file`.
     """
     return _run(operations.cost_field)
+
+
+def _field_as_file(body: object, context: operations.Context) -> operations.Reply | bytes:
+    if isinstance(body, dict):
+        if body.get("format") is None:
+            body["format"] = "npy"
+        elif body["format"] not in list(FIELD_FILES):
+            detail = f"Here format must be {' or '.join(FIELD_FILES)}. For JSON, call /v1/field."
+            raise GridrouteError.at("/format", "invalid-request", detail)
+    return operations.cost_field(body, context)
+
+
+@blueprint.post("/v1/field/file")
+@blueprint.body(requests.FieldRequestSchema, {"board": _BOARD, "format": "npy"})
+@blueprint.response(200, BINARY, content_type=FIELD_FILES["npy"], description="The file.", headers=_TIMING)
+@blueprint.alt_response(200, schema=BINARY, content_type=FIELD_FILES["geotiff"], description="The file.")
+@blueprint.refusals(*SEARCH_ERRORS)
+def field_file() -> Response:
+    """Get a field as a file
+
+    As `/v1/field`, for clients that expect one type of reply from a route. `format` is `npy`, which is the
+    default here, or `geotiff`.
+    """
+    return _run(_field_as_file)
 
 
 @blueprint.post("/v1/fleet")
