@@ -120,6 +120,11 @@ def test_the_drawing_and_the_summary_show_them(arguments, lines):
         ("--closure 9,9=..3", "--closure: [9, 9] is off the board"),
         ("--closure 2,2 --cycle 1,1", "Error: --closure does not combine with --cycle."),
         ("--start 0,0 --starts 1,1", "Give --start or --starts, not both."),
+        ("--lock 0,0=required --via 0,1 --via-order best", "--via-order best does not combine with --lock."),
+        (
+            "--slope tobler",
+            "Error: --slope needs --heights. Give them, or read the board with --cell-values heights.",
+        ),
         ("--lock 0,0", "--lock: A lock needs a door"),
         ("--lock 0,0=1,1=2,2", "is not a lock"),
         ("--jump 1", "is not a jump"),

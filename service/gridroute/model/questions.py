@@ -115,7 +115,7 @@ class Question:
         if self.edits:
             check_edits(self.board, self.edits)
         if self.rules.slope and self.board.heights is None:
-            detail = 'slope needs heights. Give them, or read the board with the cell_values "heights".'
+            detail = "`slope` needs `heights`. Give them, or read the board with `cell_values=heights`."
             raise GridrouteError.at("/rules/slope", "invalid-request", detail)
         for name in sorted(self.in_use & {"agent_radius", "clearance"}) if self.board.distortion else ():
             raise needs_squares(name, f"/rules/{name}")
@@ -132,9 +132,8 @@ class Question:
     def require(self, trait: Trait, what: str, pointer: str, why: str = "") -> None:
         """Refuse `what`, unless every rule in use has the trait that it relies on."""
         if names := self.checks.lacking[trait]:
-            raise GridrouteError.at(
-                pointer, "unsupported", f"{what} does not combine with {', '.join(names)}{why}."
-            )
+            detail = f"{what} does not combine with {', '.join(names)}{why}."
+            raise GridrouteError.at(pointer, "unsupported", detail, mentions=names)
 
     @property
     def ends(self) -> tuple[Area, Area]:
