@@ -4205,6 +4205,47 @@ components:
           maxItems: 2
       additionalProperties: false
       required: [rect]
+    RouteFeature:
+      type: object
+      properties:
+        type:
+          type: string
+          description: Feature.
+        geometry:
+          description: Null if there is no route.
+          anyOf:
+          - $ref: '#/components/schemas/RouteGeometry'
+          - type: 'null'
+        properties:
+          description: For a GIS's table of attributes.
+          $ref: '#/components/schemas/RouteProperties'
+      required: [geometry, properties, type]
+    RouteGeometry:
+      type: object
+      properties:
+        type:
+          type: string
+          description: LineString, or MultiLineString if it is cut at the antimeridian.
+        coordinates:
+          type: array
+          items: {}
+          description: As GeoJSON has them for that type.
+      required: [coordinates, type]
+    RouteProperties:
+      type: object
+      properties:
+        status:
+          type: string
+          description: The reply's own.
+        cost:
+          type: [number, 'null']
+          description: The reply's own.
+          minimum: 0
+        length:
+          type: [number, 'null']
+          description: Of the moves, in metres.
+          minimum: 0
+      required: [cost, length, status]
     Rules:
       type: object
       properties:
@@ -4469,10 +4510,8 @@ components:
           description: 'If included: the route as straight lines at any angle.'
           $ref: '#/components/schemas/SmoothLine'
         geojson:
-          type: object
-          additionalProperties: true
-          description: 'If included: the route as a GeoJSON Feature (RFC 7946), in longitude and latitude. Its properties
-            are status, cost and length. Its geometry is null if there is no route.'
+          description: 'If included: the route in longitude and latitude.'
+          $ref: '#/components/schemas/RouteFeature'
         claimed_cost:
           type: number
           description: An inexact solver's own figure, which may be wrong.
@@ -4918,10 +4957,8 @@ components:
           description: 'If included: the route as straight lines at any angle.'
           $ref: '#/components/schemas/SmoothLine'
         geojson:
-          type: object
-          additionalProperties: true
-          description: 'If included: the route as a GeoJSON Feature (RFC 7946), in longitude and latitude. Its properties
-            are status, cost and length. Its geometry is null if there is no route.'
+          description: 'If included: the route in longitude and latitude.'
+          $ref: '#/components/schemas/RouteFeature'
         claimed_cost:
           type: number
           description: An inexact solver's own figure, which may be wrong.

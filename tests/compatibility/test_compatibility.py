@@ -12,6 +12,7 @@ list has these items among others.
 """
 
 import base64
+import io
 import json
 import re
 import shutil
@@ -20,6 +21,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from gridroute.store.sqlite_database import FILE_NAME, Database
@@ -107,6 +109,18 @@ def test_boards_with_a_crs_or_a_judges_k_open_whole_and_keep_their_ids(make_clie
     client = make_client(data_dir=shutil.copytree(HERE / "data-boards-v3", tmp_path / "old"))
     for case in recorded("boards-v3.jsonl"):
         replay(client, case)
+
+
+def test_a_distorted_board_with_heights_and_a_jobs_file_open_whole(make_client, tmp_path):
+    data_dir = shutil.copytree(HERE / "data-jobs-v3", tmp_path / "old")
+    client = make_client(data_dir=data_dir, job_keep_seconds=THOUSAND_YEARS)
+    for case in recorded("jobs-v3.jsonl"):
+        replay(client, case)
+    (job,), (board,) = client.get("/v1/jobs").json["jobs"], client.get("/v1/boards").json["boards"]
+    assert client.post("/v1/boards", json={"base": board["board_id"]}).json["board_id"] == board["board_id"]
+    field = client.post("/v1/field", json={"board_id": board["board_id"], "preset": "hiking"}).json["costs"]
+    file = client.get(client.get(f"/v1/jobs/{job['job_id']}").json["result"]["href"]).data
+    np.testing.assert_allclose(np.load(io.BytesIO(file)), np.array(field, float))
 
 
 def restore(redis, name):
@@ -223,7 +237,9 @@ def test_a_folder_of_format_1_keeps_every_row_when_many_processes_migrate_it_at_
 
 
 def test_every_route_has_a_recorded_success():
-    successes = [case for case in recorded("requests.jsonl") if case["status"] < 300]
+    successes = [
+        case for case in recorded("requests.jsonl") + recorded("jobs-v3.jsonl") if case["status"] < 300
+    ]
     covered = {
         (case["method"].lower(), re.sub(r"[0-9a-f]{32}", "{}", case["path"].partition("?")[0]))
         for case in successes

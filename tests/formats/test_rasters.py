@@ -243,6 +243,27 @@ def test_without_rasterio_the_refusal_gives_the_install_line(monkeypatch):
     assert costs(ascii_grid(COSTS)).board.placement == PLACE
 
 
+def with_grid(name):
+    return rasterio.CRS.from_string("+proj=merc +ellps=bessel +nadgrids=NAME").to_wkt().replace("NAME", name)
+
+
+@pytest.mark.parametrize("place", ["prj", "aux.xml", "keys"])
+def test_a_crs_that_names_a_path_is_refused_before_proj_opens_it(tmp_path, place):
+    wkt, tiff = with_grid(str(tmp_path / "shifts.gsb")), geotiff(np.array(COSTS))
+    files = {
+        "prj": [("cost.asc", ascii_grid(COSTS)), ("cost.prj", wkt)],
+        "aux.xml": [("cost.tif", tiff), ("cost.tif.aux.xml", f"<PAMDataset><SRS>{wkt}</SRS></PAMDataset>")],
+        "keys": [geotiff(np.array(COSTS), tags=[(34737, "s", 0, f"ESRI PE String = {wkt}|")])],
+    }[place]
+    assert "names a file" in refusal(costs, *files).detail
+
+
+@pytest.mark.parametrize("name", ["@null", "missing.gsb"])
+def test_a_crs_is_measured_without_its_grid_of_shifts(name):
+    board = costs(("cost.asc", ascii_grid(COSTS, yllcorner=8e6)), ("cost.prj", with_grid(name))).board
+    assert board.cell_side == pytest.approx(5.3, 0.01)
+
+
 @pytest.mark.parametrize("target", ["path", "socket"])
 @pytest.mark.parametrize("place", ["raster", "mask", "overviews", "aux.xml", "crs", "tag"])
 def test_a_disguised_file_reaches_no_path_and_no_socket(tmp_path, target, place):

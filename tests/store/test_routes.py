@@ -182,7 +182,7 @@ def weighted(count, step):
         {"board": DRAWING},
         {"board": [[0], [1], [0]]},
         {"board": [[1]]},
-        {"board": ["S G", "E S"], "legend": {"G": {"weight": 3}, " ": "open"}},
+        {"board": ["S.G", "E.S"], "legend": {"G": {"weight": 3}}},
         *(weighted(count, step) for count in (3, 48, 49, 400) for step in (1, 0.1)),
     ],
 )

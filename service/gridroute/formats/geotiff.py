@@ -6,6 +6,7 @@ driver, is opened here as a TIFF of its own.
 """
 
 import math
+import re
 import secrets
 import warnings
 from collections.abc import Iterator, Mapping
@@ -16,7 +17,7 @@ import numpy as np
 from defusedxml import ElementTree
 
 from gridroute.formats.options import ReadOptions
-from gridroute.formats.raster import Raster, Transform, crs_of, read_raster
+from gridroute.formats.raster import Raster, Transform, check_names_no_path, crs_of, read_raster
 from gridroute.formats.reading import Reading
 from gridroute.formats.refusals import check_size, refusing_damage, unreadable
 from gridroute.model.bands import bands
@@ -30,6 +31,9 @@ from gridroute.model.limits import Limits
 USUAL_TILE_CELLS = 1024 * 1024
 WRITTEN_TILE_SIDE = 256
 
+_HOLDERS_OF_A_CRS = ("srs", "gcplist", "wkt")  # in an .aux.xml
+_EMBEDDED_CRS = re.compile(rb"ESRI PE String[^\0]*+")
+
 _AS_PICTURE = "If it is a picture, save it as PNG."
 
 # A TIFF with no place in the world is a board like any other.
@@ -42,7 +46,10 @@ def read_geotiff(data: bytes, sidecars: Mapping[str, bytes], options: ReadOption
     """`sidecars` are by their usual suffix."""
     if ".aux.xml" in sidecars:
         with refusing_damage(".aux.xml file"):  # GDAL would pass over it, and its no-data value with it
-            ElementTree.fromstring(sidecars[".aux.xml"])
+            elements = ElementTree.fromstring(sidecars[".aux.xml"]).iter()
+        for element in elements:
+            if element.tag.lower() in _HOLDERS_OF_A_CRS:
+                check_names_no_path(" ".join([*element.attrib.values(), *element.itertext()]))
     beside = {"raster.tif.aux.xml": sidecars.get(".aux.xml"), "raster.tfw": sidecars.get(".tfw")}
     with _opened(data, beside, limits) as tiff:
         raster = _raster_of(tiff)
@@ -64,6 +71,8 @@ def read_geotiff(data: bytes, sidecars: Mapping[str, bytes], options: ReadOption
 
 @contextmanager
 def _opened(data: bytes, beside: Mapping[str, bytes | None], limits: Limits) -> Iterator[Any]:
+    for embedded in _EMBEDDED_CRS.finditer(data):
+        check_names_no_path(embedded[0].decode("latin-1"))
     rasterio, folder = import_rasterio("Reading a GeoTIFF"), secrets.token_hex(16)
     with refusing_damage("TIFF"), rasterio.Env(GDAL_DISABLE_READDIR_ON_OPEN=False), ExitStack() as stack:
         for name, content in {**beside, "raster.tif": data}.items():

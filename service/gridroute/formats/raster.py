@@ -26,6 +26,7 @@ FLOAT_TOLERANCE, HUGE, HUGE_TOLERANCE = 2**-23, 1e30, 1e-5
 SQUARE_TOLERANCE, STRETCH_TOLERANCE = 0.005, 0.01
 # Along each side of a raster: the places at which its cells are measured, at first and if they are distorted.
 FEW_NODES, MAX_NODES = 9, 65
+_NAMES_A_FILE = re.compile(r"(?i)(grids|init|file|model)\s*+=(?!@null )|PROJ4_GRIDS|PARAMETERFILE|GEOIDMODEL")
 # A band's unit is free text.
 _UNIT_SPELLINGS = {
     "m": r"(m|met(er|re)s?)( ?a\.?s\.?l\.?| above .*)?",
@@ -49,12 +50,22 @@ class Raster(NamedTuple):
     bottom: float | None = None  # the y of its bottom edge, if the file gives that and not the top
 
 
+def check_names_no_path(crs: str) -> None:
+    """PROJ opens the grid files that a system names as soon as it reads it. A bare name is one of its own."""
+    if (named := _NAMES_A_FILE.search(crs)) and re.search(r"[/\\]", crs[named.end() :]):
+        raise unreadable(
+            "The raster's coordinate reference system names a file by its path, which is never opened. Save "
+            "it with a system that names none, such as an EPSG code."
+        )
+
+
 def crs_of(prj: bytes | None) -> Any:
     if prj is None:
         return None
     rasterio = import_rasterio("Reading a raster's .prj file")
     with refusing_damage(".prj file"), rasterio.Env():
-        return rasterio.CRS.from_wkt(decode(prj))
+        check_names_no_path(wkt := decode(prj))
+        return rasterio.CRS.from_wkt(wkt)
 
 
 def read_raster(raster: Raster, options: ReadOptions, limits: Limits) -> Board:

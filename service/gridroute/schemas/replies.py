@@ -120,6 +120,27 @@ class LegSchema(Schema):
     path = Points("In the path_format asked for.", required=True)
 
 
+class RouteGeometrySchema(Schema):
+    type = Text("LineString, or MultiLineString if it is cut at the antimeridian.", required=True)
+    coordinates = Described(
+        "As GeoJSON has them for that type.", {"type": "array", "items": {}}, required=True
+    )
+
+
+class RoutePropertiesSchema(Schema):
+    status = Text("The reply's own.", required=True)
+    cost = Cost("The reply's own.", required=True, allow_none=True)
+    length = Cost("Of the moves, in metres.", required=True, allow_none=True)
+
+
+class RouteFeatureSchema(Schema):
+    """A GeoJSON Feature (RFC 7946)."""
+
+    type = Text("Feature.", required=True)
+    geometry = nested("Null if there is no route.", RouteGeometrySchema, required=True, allow_none=True)
+    properties = nested("For a GIS's table of attributes.", RoutePropertiesSchema, required=True)
+
+
 class SolutionSchema(_WithSnapped):
     status = Choice(
         "partial: no goal can be reached, and the route ends on the nearest cell that can.",
@@ -153,11 +174,7 @@ class SolutionSchema(_WithSnapped):
     poses = _poses("If included: the centre of each point of `path`, facing along the next move.")
     length = Cost("With poses: the length of the moves, in metres.")
     smooth = nested("If included: the route as straight lines at any angle.", SmoothLineSchema)
-    geojson = Described(
-        "If included: the route as a GeoJSON Feature (RFC 7946), in longitude and latitude. Its properties "
-        "are status, cost and length. Its geometry is null if there is no route.",
-        {"type": "object", "additionalProperties": True},
-    )
+    geojson = nested("If included: the route in longitude and latitude.", RouteFeatureSchema)
     claimed_cost = Cost("An inexact solver's own figure, which may be wrong.")
     actions = list_of("If included: what happens at each tick.", ActionSchema)
     breakdown = nested("If included: the cost by what it pays for.", BreakdownSchema)
