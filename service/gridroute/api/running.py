@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import copy_context
 from functools import cache
 from threading import Event, Lock
@@ -12,7 +12,7 @@ from gridroute.model.errors import GridrouteError
 from gridroute.model.limits import MIB, Limits
 from gridroute.operations import Context
 from gridroute.runtime.machine import free_memory, usable_cores
-from gridroute.runtime.progress import showing_progress
+from gridroute.runtime.progress import is_on_a_terminal, showing_progress
 from gridroute.runtime.settings import local_limits
 
 T = TypeVar("T")
@@ -46,12 +46,17 @@ class OwnMemory:
             self._held -= nbytes
 
 
-@contextmanager
-def working(limits: Limits, is_job: bool = False) -> Iterator[Context]:
+def working(limits: Limits, is_job: bool = False) -> AbstractContextManager[Context]:
     """Around each call of the library."""
+    context = Context(limits, is_job=is_job, shared_memory=OwnMemory())
+    return _watched(context) if is_on_a_terminal() else nullcontext(context)
+
+
+@contextmanager
+def _watched(context: Context) -> Iterator[Context]:
     with showing_progress(at_once=False) as progress:
-        on_pause = progress.wake if progress else None
-        yield Context(limits, is_job=is_job, shared_memory=OwnMemory(), on_pause=on_pause)
+        context.on_pause = progress.wake if progress else None
+        yield context
 
 
 def on_all_cores(operation: Callable[[], T], context: Context) -> T:

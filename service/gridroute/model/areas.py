@@ -22,7 +22,7 @@ Area = Sequence[Point]
 def check_on_board(board: Board, points: Area, pointer: str) -> None:
     """`pointer` may hold `{}`, for the position of the point at fault."""
     rows, cols = board.rows, board.cols
-    for position, (row, col) in enumerate(() if isinstance(points, Region) else points):
+    for position, (row, col) in enumerate(() if type(points) is Region else points):
         if not (0 <= row < rows and 0 <= col < cols):
             shown = [row, col] if max(abs(row), abs(col)) < 10**20 else "The point"
             detail = f"{shown} is off the board, whose cells run from [0, 0] to {[rows - 1, cols - 1]}."

@@ -93,28 +93,17 @@ class Budget:
             if self.shared_memory is not None:
                 self.shared_memory.give_back(nbytes)
 
-    @contextmanager
-    def applied(self) -> Iterator["Budget"]:
+    def applied(self) -> "_Applied":
         """Be the budget of this module's functions, in this thread, for the length of a `with` block."""
-        token = _applied.set(self)
-        try:
-            yield self
-        finally:
-            _applied.reset(token)
+        return _Applied(self)
 
-    @contextmanager
-    def stage(self) -> Iterator["Budget"]:
+    def stage(self) -> "_Applied":
         """An applied budget whose reservations are all given back when the `with` block ends."""
         memory = None if self.shared_memory is None else _StageMemory(self.shared_memory)
         inner = Budget(
             self.deadline, self.search_bytes, self.reply_bytes, memory, self.on_pause, self, self.limits
         )
-        try:
-            with inner.applied():
-                yield inner
-        finally:
-            if memory is not None:
-                memory.close()
+        return _Applied(inner, memory)
 
     def shares(self, ways: int) -> Iterator["Budget"]:
         """Even shares of the time left and of the reply. Each share's time starts when it is taken."""
@@ -123,6 +112,22 @@ class Budget:
             yield replace(
                 self, deadline=monotonic() + seconds, reply_bytes=self.reply_bytes // ways, outer=self
             )
+
+
+class _Applied:
+    """A class, since each call enters several, and one made from a generator takes three times as long."""
+
+    def __init__(self, budget: Budget, memory: _StageMemory | None = None) -> None:
+        self._budget, self._memory = budget, memory
+
+    def __enter__(self) -> Budget:
+        self._token = _applied.set(self._budget)
+        return self._budget
+
+    def __exit__(self, *_: object) -> None:
+        _applied.reset(self._token)
+        if self._memory is not None:
+            self._memory.close()
 
 
 _UNLIMITED = Budget(math.inf, 1 << 62, 1 << 62)

@@ -72,10 +72,16 @@ def declarations(kind: Any) -> Mapping[str, Declaration]:
     return {name: declared for name, declared in found.items() if declared is not None}
 
 
+@cache
+def _defaults(kind: Any) -> list[tuple[str, Any]]:
+    return [(name, getattr(kind, name)) for name in declarations(kind)]
+
+
 def changed_in(holder: Any) -> list[str]:
     """The names of its rules that are not at their defaults."""
     kind: type = type(holder)
-    return [name for name in declarations(kind) if getattr(holder, name) != getattr(kind, name)]
+    values = vars(holder)
+    return [name for name, default in _defaults(kind) if values[name] != default]
 
 
 def check_exclusions(declared: Mapping[str, Declaration], in_use: frozenset[str], pointer: str) -> None:

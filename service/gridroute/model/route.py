@@ -131,13 +131,13 @@ class Route:
             raise IllegalRouteError(violation)
 
         # Most rules are absent from most requests, and what is absent is not computed.
-        rules = problem.rules
+        rules, has_shortcuts = problem.rules, len(self._shortcut_costs) > 0
         self._moved: Array | slice = (
-            (actions < WAIT).nonzero()[0] if problem.may_wait or self._shortcuts else slice(None)
+            (actions < WAIT).nonzero()[0] if has_shortcuts or problem.may_wait else slice(None)
         )
         self._headings = headings = actions[self._moved]
-        self._is_jump = actions[actions >= LINK] == JUMP if self._shortcuts else _NO_FLAGS  # by shortcut
-        self.moves, self.jumps_used = len(headings), int(np.count_nonzero(self._is_jump))
+        self._is_jump = actions[actions >= LINK] == JUMP if has_shortcuts else _NO_FLAGS  # by shortcut
+        self.moves, self.jumps_used = len(headings), int(self._is_jump.sum()) if has_shortcuts else 0
         self.links_used = len(self._shortcut_costs) - self.jumps_used
         self.waits = len(actions) - self.moves - len(self._shortcut_costs)
         self._move_costs = rules.move_costs(problem.board.cell_side)

@@ -68,9 +68,9 @@ class Progress:
 watched: ContextVar[Progress | None] = ContextVar("progress", default=None)
 
 
-def _is_on_a_terminal() -> bool:
+def is_on_a_terminal() -> bool:
     try:
-        return current_thread() is main_thread() and sys.stderr.isatty()
+        return sys.stderr.isatty() and current_thread() is main_thread()
     except (AttributeError, ValueError):  # a program may have closed it, or have none
         return False
 
@@ -81,7 +81,7 @@ def showing_progress(at_once: bool = True) -> Iterator[Progress | None]:
 
     Without `at_once`, the work must call `wake` from time to time.
     """
-    if watched.get() or not _is_on_a_terminal():
+    if watched.get() or not is_on_a_terminal():
         yield None
         return
     token = watched.set(progress := Progress())

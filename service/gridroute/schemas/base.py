@@ -16,6 +16,8 @@ MAX_FAULTS = 20
 class RequestSchema(Schema):
     """Load one with `load` or `load_nested` below."""
 
+    is_often_repeated = False  # as a part of many requests, so that it is worth loading only once
+
     def on_bind_field(self, field_name: str, field_obj: Any) -> None:
         field_obj.allow_none = not field_obj.required
 

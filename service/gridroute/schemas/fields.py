@@ -6,7 +6,7 @@ Each takes its description first. Marshmallow's own would read "2" as 2, and be 
 import math
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
@@ -364,6 +364,17 @@ class Origin(Described):
         return read_each(value, read_real)
 
 
+def _are_scalars(given: dict[Any, Any]) -> bool:
+    return {str}.issuperset(map(type, given)) and {str, int, float, bool}.issuperset(
+        map(type, given.values())
+    )
+
+
+@lru_cache(maxsize=256, typed=True)  # typed, since 1 and true are equal, and only one of them may be valid
+def _load_once(schema: type[RequestSchema], /, **given: Any) -> dict[str, Any]:
+    return load_nested(schema, given)
+
+
 class Part(fields.Nested):
     """An object inside a request, loaded by the same rules as the request."""
 
@@ -372,4 +383,6 @@ class Part(fields.Nested):
         self.part = schema
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, partial: Any = None, **_: Any) -> Any:
+        if self.part.is_often_repeated and type(value) is dict and _are_scalars(value):
+            return _load_once(self.part, **value).copy()
         return load_nested(self.part, value)

@@ -111,3 +111,4 @@ RulesSchema: Any = RequestSchema.from_dict(
     {name: _field(name, declared, _KINDS[name]) for name, declared in declarations(Rules).items()},
     name="RulesSchema",
 )
+RulesSchema.is_often_repeated = True

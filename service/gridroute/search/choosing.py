@@ -19,7 +19,7 @@ def rules_in_use(question: Question, grid: Grid) -> frozenset[str]:
         "exits": grid.exits is not None,
         "distortion": question.pays_true_lengths,
         "goals": len(goals) > 1,
-        "areas": isinstance(goals, Region),
+        "areas": type(goals) is Region,
     }
     return question.in_use.union([name for name, is_there in more.items() if is_there])
 
@@ -30,8 +30,8 @@ def able_solvers(in_use: frozenset[str], rules: Rules, grid: Grid) -> Iterator[S
 
 
 def first_able(in_use: frozenset[str], rules: Rules, grid: Grid) -> Solver:
-    for solver in able_solvers(in_use, rules, grid):
-        if not solver.textbook:
+    for solver in SOLVERS.values():
+        if not (solver.textbook or solver.objection(in_use, rules, grid)):
             return solver
     raise _no_solver(in_use)
 

@@ -269,7 +269,7 @@ class Run:
         cells = np.empty(min(self.expanded, FIRST_TRACE) + FIRST_TRACE // 32, np.int64)
         while (count := call(trace_back, *arguments, cells)) > len(cells):
             cells = self.empty(count, np.int64)
-        return cells[:count][::-1]
+        return cells[:count][::-1].copy()  # every later pass is quicker over a contiguous array
 
     def with_waits(self, rules: Rules, cells: Array) -> Array:
         """The route, with a wait until day before each wall that it reaches by night."""

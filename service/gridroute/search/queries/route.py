@@ -73,7 +73,7 @@ def check(question: Problem | FieldQuestion) -> None:
 
 def _can_enter(problem: Problem, grid: Grid, area: Area) -> Area:
     """The part that can be entered, which may be the area itself."""
-    if isinstance(area, Region):
+    if type(area) is Region:
         return Region(problem.board, area.cells[problem.rules.can_enter(grid.kinds[area.cells])])
     points = tuple(point for point in area if problem.rules.can_enter(grid.kinds[grid.index(point)]))
     return area if len(points) == len(area) else points

@@ -1,6 +1,7 @@
 """What a solver declares. It is given only requests whose every rule it has opted in to."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from gridroute.model.cells import Array
@@ -33,6 +34,12 @@ class Sweep(NamedTuple):
     run: Callable[[SearchSpec, Run], Reached]
 
 
+@lru_cache(maxsize=1024)
+def _unsupported(in_use: frozenset[str], supports: tuple[str, ...]) -> str | None:
+    names = sorted(in_use.difference(supports))
+    return f"does not support {', '.join(names)}" if names else None
+
+
 class Solver(NamedTuple):
     name: str
     description: str
@@ -52,8 +59,8 @@ class Solver(NamedTuple):
 
     def objection(self, in_use: frozenset[str], rules: Rules, grid: Grid) -> str | None:
         """Why it cannot take a request, if it cannot."""
-        if unsupported := in_use.difference(self.supports):
-            return f"does not support {', '.join(sorted(unsupported))}"
+        if unsupported := _unsupported(in_use, self.supports):
+            return unsupported
         for condition in self.conditions:
             if not condition.is_met(rules, grid):
                 return f"needs {condition.wording}"
