@@ -92,6 +92,18 @@ def all_stored(run: Run, store: DenseStore, steering: Automaton, spec: SearchSpe
     return Reached(cells, costs[is_reached], None, parents, sources)
 
 
+def least_of_layers(run: Run, by_place: Reached) -> Reached:
+    """From places in several stages to cells."""
+    costs = run.empty(run.cells, np.float64)
+    costs[:] = np.inf
+    for first in range(0, len(by_place.cells), LABELS_PER_SLICE):
+        run.budget.check()
+        some = slice(first, first + LABELS_PER_SLICE)
+        np.minimum.at(costs, by_place.cells[some] % run.cells, by_place.costs[some])
+    cells = np.flatnonzero(costs < np.inf)
+    return Reached(cells, costs[cells])
+
+
 def all_by_slot(run: Run, store: Store, slots: int, spec: SearchSpec) -> Reached:
     """Each cell that was reached, with a column for each slot: the least cost in it, or NaN."""
     if isinstance(store, DenseStore):

@@ -24,17 +24,19 @@ from gridroute.search.kernels.policies import MAX_DELAYS, Steering, Stepping
 from gridroute.search.kernels.slopes import Slopes
 from gridroute.search.rules.steering import steering_for
 from gridroute.search.run import Run
-from gridroute.search.spec import Reached, SearchSpec, ground_factors, scale_of
+from gridroute.search.spec import Reached, Scale, SearchSpec, ground_factors, scale_of
 
 # Under A* on even ground, priorities differ by much less than a step, so buckets are narrower. Elsewhere wide
 # ones are quicker, since neighbours then leave the queue together.
 BUCKETS_PER_STEP = 4
 # Unsorted buckets could expand each state very often. Past this, the search starts again with a heap.
 MAX_EXPANSIONS_PER_NODE = 4
+MAX_LAYERS = 8
+BYTES_PER_LAYERED_STATE = 48  # with the room to grow the store, and to read it
 _NO_REALS = np.empty(0)
 
 
-def policy_of(spec: SearchSpec, run: Run, modes: Array) -> Steering:
+def policy_of(spec: SearchSpec, run: Run, modes: Array, layers: int = 0) -> Steering:
     board, slope = spec.question.board, spec.rules.slope
     heights = board.heights.flat if slope and board.heights else _NO_REALS
     grades, factors = np.array(slope).T.copy() if isinstance(slope, tuple) else (_NO_REALS, _NO_REALS)
@@ -48,7 +50,23 @@ def policy_of(spec: SearchSpec, run: Run, modes: Array) -> Steering:
         may_enter_walls=spec.rules.max_breaks > 0,
         wall_price=spec.rules.break_cost,
         slopes=Slopes(heights, *lengths, grades, factors, least_factor, GRADE_TOLERANCE, TOBLER),
+        layers=layers,
     )
+
+
+def _layers_for(spec: SearchSpec, run: Run, scale: Scale, slot_bits: int) -> int:
+    """A whole field with a few breaks has a dense layer of states for each count of them. Any other gets 0.
+
+    That keeps states which one with fewer breaks dominates, but each takes a fraction of a label's time.
+    """
+    layers, in_use = spec.rules.max_breaks + 1, spec.question.in_use
+    if len(spec.goals) or not 1 < layers <= MAX_LAYERS or rules.remembered(in_use) != {"max_breaks"}:
+        return 0
+    is_whole = spec.max_cost == math.inf and not (spec.via or spec.wants_parents or spec.wants_sources)
+    # Where breaking is costly, few routes break at all, and labels are few.
+    is_ordinary = "cycle" not in in_use and spec.rules.break_cost <= scale.greatest_rise
+    fits = (layers * run.cells << slot_bits) * BYTES_PER_LAYERED_STATE < run.bytes_left
+    return layers if is_whole and is_ordinary and fits and storage.fits_dense(run, layers + 1) else 0
 
 
 class Search:
@@ -63,15 +81,17 @@ class Search:
         fits = storage.fits_dense(run, len(spec.via) + 1, steering.slot_bits)
         # A dense store also holds the costs of turning on the spot, and those have no parents to follow.
         fits &= not (spec.wants_sources and steering.turn_prices.shape[1] > 1)
-        self._start(
-            tables is not None or (fits and storage.suits_buckets(self._scale) and not self._remembers)
-        )
+        self._layers = _layers_for(spec, run, self._scale, steering.slot_bits)
+        fits &= storage.suits_buckets(self._scale) and (self._layers > 0 or not self._remembers)
+        self._start(tables is not None or fits)
 
     def _seeds(self, policy: Steering) -> Array:
         spec, seeds = self._spec, self._run.zeros(len(self._spec.seeds), LABEL)
         seeds["cell"], seeds["stage"], seeds["mode"] = spec.seeds, self._first_stage, spec.first_mode
         if policy.may_enter_walls:  # a backward search may begin on one, which the route has to pay for
             seeds["cost"] = self._run.grid.kinds[seeds["cell"]] * policy.wall_price
+        if policy.layers:
+            seeds["stage"] = self._run.grid.kinds[seeds["cell"]]
         if spec.seed_costs is not None:
             seeds["cost"] += spec.seed_costs
         return rules.started(self.memory, seeds, self._run)
@@ -80,12 +100,12 @@ class Search:
         spec, run, scale = self._spec, self._run, self._scale
         self.automaton = steering = steering_for(spec, run, is_dense)
         self.memory = rules.NOTHING if is_dense else rules.memory_of(spec, run)
-        policy = policy_of(spec, run, steering.modes)
+        layers = self._layers if is_dense else 0
+        policy = policy_of(spec, run, steering.modes, layers)
         # If a heading is all there is to a route, two U-turns make any arrival as good as any other.
         is_more = self._remembers or policy.may_enter_walls or spec.rules.limits_steering
-        goals = spec.as_goals(
-            scale.rounding, math.inf if is_more else 4 * spec.rules.turn_cost, self._first_stage
-        )
+        slack = math.inf if is_more else 4 * spec.rules.turn_cost
+        goals = spec.as_goals(scale.rounding, slack, layers - 1 if layers else self._first_stage)
         seeds, (links, jumps) = self._seeds(policy), run.shortcuts
         steps = (
             FREE + len(jumps) + (int(np.unique_counts(links.sources).counts.max()) if len(links.costs) else 0)
@@ -98,7 +118,8 @@ class Search:
                 policy, self.memory, self._bound(*storage.NO_RELAXATIONS), heap, labels, *rest
             )
             return
-        store = self._tables or storage.new_dense(run, len(spec.via) + 1, steering, scale.rounding)
+        # A move that is not allowed is looked up too, so there is a layer to spare.
+        store = self._tables or storage.new_dense(run, len(spec.via) + layers + 1, steering, scale.rounding)
         width, origin = scale.least_step, 0.0
         is_uneven = bool(spec.rules.slope) or spec.question.pays_true_lengths
         if spec.is_guided:
@@ -176,7 +197,8 @@ class Search:
     def reached(self) -> Reached:
         goals, store = self._parts.goals.goals, self.store
         if len(goals) == 0 and isinstance(store, DenseStore):
-            return reading.all_stored(self._run, store, self.automaton, self._spec)
+            reached = reading.all_stored(self._run, store, self.automaton, self._spec)
+            return reading.least_of_layers(self._run, reached) if self._layers else reached
         if len(goals) == 0 and isinstance(store, LabelStore):
             return reading.all_labelled(self._run, store, self.memory, self._spec)
         if isinstance(store, DenseStore):

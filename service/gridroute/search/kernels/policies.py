@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridroute.model.cells import COL_STEP, EAST, NORTH, ROW_STEP, SOUTH, WAIT, WEST, Array
+from gridroute.model.cells import COL_STEP, EAST, NORTH, ROW_STEP, SOUTH, WAIT, WALL, WEST, Array
 from gridroute.search.kernels import memory, stores
 from gridroute.search.kernels.compiler import dispatched, inline, trailing_zeros, unsigned, widen
 from gridroute.search.kernels.frontier import Parts, offer
@@ -70,10 +70,12 @@ class Steering(NamedTuple):
     may_enter_walls: bool
     wall_price: float
     slopes: Slopes
+    layers: int = 0  # if not 0, a label's stage counts the walls that it has entered, and is less than this
 
     def moves_from(self, label: Label) -> int:
         allowed = self.modes[unsigned(label.mode)].allowed_moves
-        return int(legal_moves(self.graph, label.cell, self.may_enter_walls) & allowed)
+        may_break = self.may_enter_walls and label.stage + 1 != self.layers
+        return int(legal_moves(self.graph, label.cell, may_break) & allowed)
 
     def moved(self, label: Label, heading: int, is_bound: bool) -> Label:
         graph, mode, way = self.graph, self.modes[unsigned(label.mode)], unsigned(heading)
@@ -89,11 +91,12 @@ class Steering(NamedTuple):
         elif len(self.slopes.heights) or self.slopes.pays_true_lengths:
             price *= factor_between(self.slopes, source, target, heading, graph.width)
         price += mode.turn_price[way]
+        stage = label.stage
         if self.may_enter_walls:
             price += self.wall_price * graph.kinds[unsigned(cell)]
-        return Label(
-            label.cost + price, cell, widen(mode.next_mode[way]), widen(mode.next_slot[way]), *label[4:]
-        )
+            stage += self.layers > 0 and graph.kinds[unsigned(cell)] == WALL
+        next_mode, next_slot = widen(mode.next_mode[way]), widen(mode.next_slot[way])
+        return Label(label.cost + price, cell, next_mode, next_slot, stage, label.memory)
 
 
 Policy = Stepping | Steering
