@@ -4,7 +4,7 @@ import math
 
 from gridroute.model import closures
 from gridroute.search import geometry, run, scratch
-from gridroute.search.core import lagrangian, reading, storage
+from gridroute.search.core import lagrangian, landmarks, reading, storage
 from gridroute.search.core import search as core
 from gridroute.search.queries import reach, route
 from gridroute.search.rules import breaks, time
@@ -21,6 +21,7 @@ LOW_THRESHOLDS = [
     (geometry, "MAX_GOAL_BOXES", [1, 2]),
     (core, "BUCKETS_PER_STEP", [1 / 16, 1]),
     (core, "MAX_EXPANSIONS_PER_NODE", [0.01]),
+    (core, "MAX_LAYERS", [2]),
     (storage, "MAX_BUCKETS", [2, 8]),
     (storage, "MAX_SLOT_BITS", [1]),
     (storage, "FIRST_PAGES", [1]),
@@ -32,6 +33,9 @@ LOW_THRESHOLDS = [
     (lagrangian, "LEAST_TRIAL", [0]),
     (lagrangian, "FIRST_MULTIPLIER", [0, 1, 500]),
     (lagrangian, "SHARE", [0.01]),
+    (landmarks, "TRIAL_STATES", [0]),
+    (landmarks, "TRIAL_STATES_PER_CELL", [0]),
+    (landmarks, "PRICE", [0]),
     (break_astar, "LEAST_STRUGGLE", [0]),
     (break_astar, "LEAST_RELAXED_BREAKS", [1]),
     (turn_astar, "TRIAL_STATES", [0]),

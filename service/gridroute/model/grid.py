@@ -1,10 +1,10 @@
 """A board's cells as searches see them: flat arrays with a solid border."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from threading import Lock
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -121,6 +121,9 @@ class Grid:
         self._spares: list[Grid] = []
         self._derived: dict[Derived, Array] = {}
         self._walls: int | None = None
+        # What trips have found out about its costs. Unlike what is derived, no patch can bring it up to date.
+        self.learned: dict[Hashable, Any] = {}
+        self._patched_from: tuple[Grid, Patch] | None = None
 
     @classmethod
     def of(cls, kinds: Array, weights: Array | None = None, exits: Array | None = None) -> "Grid":
@@ -189,12 +192,24 @@ class Grid:
     @property
     def nbytes(self) -> int:
         """With all that it keeps for later queries."""
-        kept: list[Array | Grid] = [*self._derived.values(), *self._spares]
+        kept: list[Array | Grid] = [*self._derived.values(), *self.learned.values(), *self._spares]
         return self.own_bytes + sum([each.nbytes for each in kept])
 
     def forget(self) -> None:
         """Drop all that is kept for later queries."""
-        self._spares, self._derived = [], {}
+        self._spares, self._derived, self.learned = [], {}, {}
+
+    def no_costlier(self) -> "Grid | None":
+        """A grid that never changes, on which no route costs more than on this one, if one is at hand."""
+        if self._patched_from is None:
+            return self
+        grid, (cells, _, _, exits) = self._patched_from
+        is_costlier = grid.kinds[cells] == OPEN
+        was, now = (1 if each.weights is None else each.weights[cells] for each in (grid, self))
+        is_costlier &= now >= was
+        if exits is not None and grid.exits is not None:
+            is_costlier &= exits & ~grid.exits[cells] == 0
+        return grid.no_costlier() if (is_costlier | (self.kinds[cells] != OPEN)).all() else None
 
     @contextmanager
     def patched(self, patch: Patch) -> Iterator["Grid"]:
@@ -212,9 +227,11 @@ class Grid:
         spare = self._borrow(weight_range, self.exits is not None or gains_exits)
         new_exits = exits if patch.exits is None else patch.exits
         spare._write(patch.cells, patch.kinds, np.where(closed, 1, patch.weights), new_exits)
+        spare._patched_from = self, patch
         try:
             yield spare
         finally:
+            spare._patched_from = None
             weights = 1 if self.weights is None else self.weights[patch.cells]
             spare._write(patch.cells, self.kinds[patch.cells], weights, exits)
             with _spares_lock:

@@ -42,7 +42,7 @@ class KeptGrids:
         grids.pop(variant, None)
         grids[variant] = grid
         self._grids = grids
-        if found is None:
+        if found is None or grid.learned:  # which may have grown since
             self.trim()
         return grid
 

@@ -23,6 +23,7 @@ from gridroute.runtime.threads import spread
 from gridroute.schemas import problems, requests
 from gridroute.schemas.fields import BYTES_PER_ITEM
 from gridroute.schemas.problems import Fields
+from gridroute.search.core.landmarks import without_learning
 from gridroute.search.queries import batch as batches
 
 Kept = TypeVar("Kept")
@@ -139,7 +140,8 @@ class _Batch(Generic[Kept]):
     def answer_together(self, group: list[int]) -> bool:
         """Whether a shared search was tried. It may leave any of the group to be answered alone."""
         alone, rest = group[: batches.TRIED_ALONE], group[batches.TRIED_ALONE :]
-        states_each = sum(map(self.answer_alone, alone)) / len(alone)
+        with without_learning():  # a shared search may pick other routes among equals
+            states_each = sum(map(self.answer_alone, alone)) / len(alone)
         if states_each < batches.LEAST_STATES_EACH:
             return False
         with self._budget.stage() as inner, suppress(GridrouteError):

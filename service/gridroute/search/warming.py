@@ -23,13 +23,14 @@ from gridroute.search.snapping import Snapper
 from gridroute.search.solvers.break_astar import find_with_bounds
 from gridroute.search.solvers.turn_astar import find_from_both_ends
 
+_EIGHT_WAY_TURNS = Rules(diagonals="no-corner-cutting", turn_cost=5)
 _RULES = (
     Rules(turn_cost=5),
     Rules(),
     Rules(diagonals="no-corner-cutting"),
     Rules(max_breaks=1, cycle=Cycle(1, 1)),
     Rules(diagonals="always"),
-    Rules(diagonals="always", turn_cost=5),
+    _EIGHT_WAY_TURNS,
     Rules(max_breaks=300),  # dominance-bfs is compiled apart for counts that do not fit a byte
 )
 
@@ -51,6 +52,8 @@ def steps(*more: Callable[[], object]) -> list[Callable[[], object]]:
     return [
         *(partial(solve, replace(plain, rules=rules), budget) for rules in _RULES),
         partial(solve, replace(plain, goals=((1, 1),), nearest=True), budget),
+        # Long enough to have its route picked from among equals
+        partial(solve, replace(plain, rules=_EIGHT_WAY_TURNS, goals=((98, 60),)), budget),
         partial(in_a_run, find_from_both_ends, Rules(turn_cost=5)),
         partial(in_a_run, find_with_bounds, Rules(max_breaks=1)),
         partial(Snapper(plain, board.grid, 1).snapped, [(1, 1)], "/start"),

@@ -9,6 +9,7 @@ from gridroute.search.kernels.compiler import dispatched, inline, kernel, unsign
 from gridroute.search.kernels.dense_store import DenseStore, cost_at
 from gridroute.search.kernels.memory import Label, Place
 from gridroute.search.kernels.moves import locate
+from gridroute.search.kernels.vectors import COLUMNS, greatest_excess
 
 # A rectangle around a waypoint or some goals, in the bordered array. `rest` is the bound on all but the steps
 # there, by the signs of the rows and the columns to go, and the heading: see search/geometry.py. `by_link`
@@ -24,16 +25,29 @@ BOX = np.dtype(
 RELAXATION = np.dtype([("multiplier", np.float64), ("floor", np.float64)])
 
 
+class Landmarks(NamedTuple):
+    """See core/landmarks.py."""
+
+    potentials: Array  # by cell and column, in units; with no rows, there is no bound
+    at_goal: Array  # one such row
+    unit: float
+    slack: float  # for rounding to units, and for a turn
+
+
+NO_LANDMARKS = Landmarks(np.empty((0, COLUMNS), np.uint16), np.empty((0, COLUMNS), np.uint16), 0.0, 0.0)
+
+
 class Geometric(NamedTuple):
-    """The cost on an empty board of the least weight. With no boxes, zero."""
+    """The cost on an empty board of the least weight, unless landmarks show more. With no boxes, zero."""
 
     boxes: Array  # one for each waypoint, then some that cover the goals
     waypoints: int
     straight: float  # the least that a straight move can cost
     diagonal: float  # and a diagonal one, however it is made
+    landmarks: Landmarks = NO_LANDMARKS
 
     def estimate(self, label: Label, place: Place) -> float:
-        return on_empty_board(self, label.stage, place)
+        return _with_landmarks(self.landmarks, label.cell, on_empty_board(self, label.stage, place))
 
 
 class Lagrangian(NamedTuple):
@@ -99,13 +113,20 @@ def on_empty_board(geometric: Geometric, stage: int, place: Place) -> float:
     return least
 
 
+@inline
+def _with_landmarks(landmarks: Landmarks, cell: int, bound: float) -> float:
+    if len(landmarks.potentials) == 0:
+        return bound
+    rise = greatest_excess(landmarks.at_goal, 0, landmarks.potentials, cell)
+    return max(bound, rise * landmarks.unit - landmarks.slack)
+
+
 @kernel
 def least_priority(geometric: Geometric, seeds: Array, width: int, heading: int) -> float:
     least = np.inf
     for seed in seeds:
-        least = min(
-            least, seed.cost + on_empty_board(geometric, 0, Place(*locate(seed.cell, width), heading))
-        )
+        bound = on_empty_board(geometric, 0, Place(*locate(seed.cell, width), heading))
+        least = min(least, seed.cost + _with_landmarks(geometric.landmarks, seed.cell, bound))
     return least
 
 

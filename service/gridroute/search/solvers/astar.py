@@ -9,6 +9,7 @@ from functools import partial
 from gridroute.model.questions import Problem
 from gridroute.search import rules
 from gridroute.search.core.lagrangian import search_with_bounds
+from gridroute.search.core.landmarks import LearningSearch
 from gridroute.search.core.search import Search
 from gridroute.search.rules.breaks import attempts
 from gridroute.search.run import Run
@@ -28,6 +29,9 @@ _SUPPORTS = (
 
 def _find(problem: Problem, run: Run, is_guided: bool) -> Found | None:
     spec = SearchSpec.of(problem, run.grid)._replace(is_guided=is_guided)
+    if is_guided and LearningSearch.suits(problem, run.grid):
+        cells = LearningSearch(spec, run).route(problem)
+        return None if cells is None else Found(cells)
     if is_guided and rules.remembered(problem.in_use):
         search = search_with_bounds(spec, run, sum(map(abs, problem.to_goal)))
     else:
