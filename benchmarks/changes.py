@@ -48,7 +48,7 @@ def _rows(seed: int, maps: Path) -> Iterator[tuple[str, Work, Work, float]]:
     yield "A 500 x 1 matrix, against 1 x 500 (brc202d, eight-way, turn cost)", column, row, 3
     starts = [{"start": start} for start in many]
     batch = _asking(operations.batch, level, goal=one, queries=starts, rules=EIGHT_WAY | TURN)
-    yield "A batch of 500 starts with one goal, against that 1 x 500 matrix", batch, row, 10
+    yield "A batch of 500 starts with one goal, against that 1 x 500 matrix", batch, row, 6
 
     trips = [{"start": [r, c], "goal": [r + 10, c + 10]} for r, c in rng.integers(0, 990, (1000, 2)).tolist()]
     edits = [{"cell": point, "to": "wall"} for point in open_points(empty, 10_000, rng)]

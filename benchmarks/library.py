@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
+from time import process_time
+from typing import Any
 
 import dijkstra3d
 import numpy as np
@@ -24,6 +26,7 @@ from benchmarks.timing import ROUNDS, in_turns, milliseconds
 ROOT = Path(__file__).resolve().parents[1]
 LAST_RELEASE = "f0c684b"
 SCENARIOS_PER_MAP = 500
+TRIPS, LEARNING_MAPS = 800, ("brc202d", "Aftershock", "16room_000", "random512-10-0")
 SMALL_CALL = """
 import timeit, numpy, gridroute
 track = numpy.zeros((25, 25), numpy.uint8)
@@ -109,7 +112,44 @@ def eight_way(seed: int, maps: Path) -> Iterator[str]:
         ours, theirs = (each / len(scenarios) for each in in_turns(partial(_trips, board, scenarios), search))
         leads.append(theirs / ours)
         yield _row(f"Eight-way on a `Board`, {name}", ours, "w9 A*", theirs)
-    yield f"| Eight-way, **geometric mean** | | | | {_lead(geometric_mean(leads), 30)} |"
+    yield f"| Eight-way, **geometric mean** | | | | {_lead(geometric_mean(leads), 45)} |"
+
+
+def _traffic(seed: int, maps: Path) -> Iterator[tuple[str, Callable[[], gridroute.Board], Any, Any]]:
+    rng, turning = np.random.default_rng(seed), boards.MOVING_AI_RULES | {"turn_cost": 2}
+    for name in LEARNING_MAPS if maps.is_dir() else ():
+        path = maps / f"{name}.map"
+        trips = [each[:2] for each in random.Random(seed).sample(boards.moving_ai_scenarios(path), TRIPS)]
+        yield f"a turn cost of 2, {name}", partial(gridroute.Board.open, path), trips, turning
+    for name, weights in boards.rasters(500, rng):
+        make = partial(gridroute.Board, weights, cell_values="weights")
+        yield f"500 x 500, {name}", make, rng.integers(0, 500, (TRIPS, 2, 2)).tolist(), boards.MOVING_AI_RULES
+
+
+def learning(seed: int, maps: Path) -> Iterator[str]:
+    """From a new board, once. The two take turns at each trip, and naming `astar` keeps it from learning."""
+    leads = []
+    for name, make, trips, rules in _traffic(seed, maps):
+        board, seconds = make(), {"auto": 0.0, "astar": 0.0}
+        for start, goal in trips:
+            paths = []
+            for algorithm in seconds:
+                began = process_time()
+                paths.append(board.solve(start=start, goal=goal, rules=rules, algorithm=algorithm).path_array)
+                seconds[algorithm] += (process_time() - began) / TRIPS
+            if not np.array_equal(paths[0], paths[1]):
+                raise SystemExit(f"What the board has learned changes a path: {name}.")
+        leads.append(seconds["astar"] / seconds["auto"])
+        yield _row(f"{TRIPS} eight-way trips, {name}", seconds["auto"], "without learning", seconds["astar"])
+    yield f"| {TRIPS} trips, **geometric mean** | | | | {_lead(geometric_mean(leads), 2.5)} |"
+
+
+def breaking_field(seed: int) -> Iterator[str]:
+    board = gridroute.Board(np.random.default_rng(seed).random((999, 999)) < 0.25, cell_values="walls")
+    field = partial(board.field, start=(0, 0), snap=5)
+    breaking, plain = (partial(field, rules={"turn_cost": 5, "max_breaks": breaks}) for breaks in (5, 0))
+    times = in_turns(breaking, plain)
+    yield _row("A field with a turn cost and 5 breaks, 999 x 999, 25% walls", times[0], "with none", times[1])
 
 
 def whole_field(seed: int) -> Iterator[str]:
@@ -147,4 +187,6 @@ def table(seed: int, maps: Path) -> Iterator[str]:
     yield from sparse_field(seed)
     yield from small_call()
     yield from eight_way(seed, maps)
+    yield from learning(seed, maps)
     yield from whole_field(seed)
+    yield from breaking_field(seed)

@@ -62,9 +62,24 @@ def draw_chart(results: Results) -> None:
         figure.savefig(DOCS / "performance.svg", metadata={"Date": None, "Creator": None})
 
 
+def _without_aims(text: str) -> str:
+    """Aims are for whoever runs the benchmarks. The page has the figures alone."""
+    lines, column = [], None
+    for line in re.sub(r" \(aim [^)]*\)", "", text).split("\n"):
+        cells = line.split("|")
+        column = cells.index(" aim ") if " aim " in cells else column if len(cells) > 1 else None
+        lines.append("|".join(cell for number, cell in enumerate(cells) if number != column))
+    return "\n".join(lines)
+
+
 def replace_section(name: str, text: str) -> None:
     """Put `text` between the two `<!-- name -->` lines of the performance page."""
     page, mark = DOCS / "performance.md", f"<!-- {name} -->"
     page.write_text(
-        re.sub(f"{mark}.*{mark}", lambda _: f"{mark}\n{text}\n{mark}", page.read_text(), flags=re.S)
+        re.sub(
+            f"{mark}.*{mark}",
+            lambda _: f"{mark}\n{_without_aims(text)}\n{mark}",
+            page.read_text(),
+            flags=re.S,
+        )
     )

@@ -199,9 +199,15 @@ def _seconds_once(work: Callable[[], object]) -> float:
     return perf_counter() - began
 
 
+class _AnsweringServer(Server):  # type: ignore[misc]
+    def has_its_kernels(self) -> bool:
+        trip = {"board": ["..", ".."], "preset": "race-track"}
+        return bool(self.http.post("/v1/solve", json=trip).is_success)
+
+
 def starts(_: Bench) -> Iterator[Row]:
-    def serve(cache: str) -> float:
-        server = Server(workers=2, cache_dir=cache)
+    def serve(kind: type[Server], cache: str) -> float:
+        server = kind(workers=2, cache_dir=cache)
         try:
             return _seconds_once(server.start)
         finally:
@@ -214,7 +220,8 @@ def starts(_: Bench) -> Iterator[Row]:
         )
 
     for what, start in (
-        ("`gridroute serve`, until it answers", serve),
+        ("`gridroute serve`, until it answers a race track", partial(serve, _AnsweringServer)),
+        ("`gridroute serve`, until it is ready", partial(serve, Server)),
         ("`gridroute solve` on a tiny board", solve),
     ):
         with TemporaryDirectory() as cache:
