@@ -15,7 +15,10 @@ from gridroute.schemas.base import RequestSchema, declared_fields, load
 from gridroute.schemas.fields import ref
 from gridroute.web.spec import spec_document
 
-SHAPES = spec_document()["components"]["schemas"]
+SHAPES = dict(spec_document()["components"]["schemas"])
+# One validator reads the members of this union, and leaves `request` to the route of its kind.
+ANY_KIND = {"properties": SHAPES["SolveJobRequest"]["properties"] | {"kind": ref("JobKind")}}
+SHAPES["JobRequest"] = SHAPES["SolveJobRequest"] | ANY_KIND
 SCHEMAS = {
     name.removesuffix("Schema"): schema
     for module in (requests, rules, areas, jobs)

@@ -22,6 +22,7 @@ BODIES = {
     "/v1/batch": {"queries": [{}]},
     "/v1/matrix": {"sources": [[0, 0]], "targets": [[0, 2]]},
     "/v1/field": {},
+    "/v1/field/file": {},
     "/v1/fleet": {"agents": [{"start": [0, 0], "goal": [0, 2]}]},
     "/v1/render": {},
 }
@@ -100,7 +101,7 @@ def test_on_every_route_anothers_id_is_as_one_that_was_never_stored(client_of, m
         assert mine.get(f"/v1/jobs/{job_id}").json["state"] == "queued"
         for address, body in stored:
             reply = mine.open(address, method=method, json=body)
-            assert "has no file" in reply.text if path.endswith("/file") else reply.status_code < 300
+            assert "has no file" in reply.text if path.endswith("}/file") else reply.status_code < 300
 
 
 def listed(client, name):
