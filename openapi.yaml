@@ -4346,7 +4346,7 @@ components:
             minItems: 1
             maxItems: 1000
           - type: string
-            enum: [tobler]
+            const: tobler
           - type: 'null'
           description: 'Multiplies a move''s step by a factor for its grade: its rise over its level distance. Pairs
             of a grade and its factor, joined by straight lines; a grade outside them is not allowed. Or tobler,

@@ -69,6 +69,8 @@ def made(shape, rng):
         return made(SHAPES[shape["$ref"].rpartition("/")[2]], rng)
     if choices := shape.get("anyOf") or shape.get("oneOf"):
         return made(rng.choice(choices), rng)
+    if "const" in shape:
+        return shape["const"]
     if "enum" in shape:
         return rng.choice(shape["enum"])
     least = shape.get("minimum", shape.get("exclusiveMinimum", -4) + 1)

@@ -71,7 +71,7 @@ def _read_grade(value: Any) -> tuple[float, float]:
 class SlopeField(Described):
     _PAIR: ClassVar = {"type": "array", "items": {"type": "number"}, "minItems": 2, "maxItems": 2}
     _TABLE: ClassVar = {"type": "array", "items": _PAIR, "minItems": 1, "maxItems": MAX_SLOPE_POINTS}
-    shape: ClassVar = {"anyOf": [_TABLE, {"type": "string", "enum": ["tobler"]}]}
+    shape: ClassVar = {"anyOf": [_TABLE, {"type": "string", "const": "tobler"}]}
 
     def read(self, value: Any) -> Slope:
         if isinstance(value, str) and value == "tobler":
