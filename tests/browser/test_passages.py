@@ -69,6 +69,15 @@ def test_a_gate_opens_and_shuts_as_the_route_plays(playground):
     assert shut == [True, False, True]
 
 
+def test_a_fleet_keeps_a_gate_if_the_api_takes_one_and_otherwise_sets_it_aside(playground, server):
+    fleet = {"board": HALL, "agents": [{"start": [0, 0], "goal": [0, 4]}], "closures": [GATE]}
+    is_taken = server.http.post("/v1/fleet", json=fleet).is_success
+    app = playground(**fleet)
+    assert (app.answer(), app.page.locator("#unseen").is_visible()) == (
+        ("6", False) if is_taken else ("4", True)
+    )
+
+
 def test_a_door_needs_its_key_and_the_key_can_be_dragged(playground):
     app = playground(SPLIT, goal=[0, 4])
     app.pick_tool("Door")

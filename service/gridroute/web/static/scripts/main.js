@@ -17,6 +17,7 @@ import { setUpResult } from "./panels/result.js";
 import { setUpRules } from "./panels/rules.js";
 import { setUpToolbar } from "./panels/toolbar.js";
 import { setUpUpload } from "./panels/upload.js";
+import { learnParts } from "./problem/parts.js";
 import { learnPresets } from "./problem/presets.js";
 import { learnSettings } from "./problem/settings.js";
 import { call } from "./service/api.js";
@@ -28,6 +29,7 @@ setUpResult();
 
 try {
   const [spec, { presets }] = await Promise.all([call("openapi.json"), call("v1/presets")]);
+  learnParts(spec);
   learnSettings(spec);
   learnPresets(presets);
   for (const setUp of [

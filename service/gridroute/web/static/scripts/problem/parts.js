@@ -4,7 +4,7 @@
 // A part is a list of items. An item is a cell, or an object with a cell under each of the part's `ends`, an area under
 // each of its `areas`, or a list of cells under its `trail`. An item goes when the first of its areas is empty.
 //   noun      what one item is called
-//   fleet     true if it is a fleet's, and "too" if a single route has it as well
+//   fleet     whether it is only a fleet's. A fleet has any other that the spec gives it
 //   fields    the request's fields that it is read from. By default, the one of its own name
 //   read      from the request and the board's marks to its items. By default, that field
 //   write     from its items to the request's fields. By default, that field unless it is empty
@@ -13,6 +13,7 @@
 //   signs     what to draw on each end or area
 
 import { clipped, covers, movedArea, withoutCell } from "./areas.js";
+import { bodyFields } from "./spec.js";
 
 const listIn = (area) => (Array.isArray(area) ? area : null);
 
@@ -50,7 +51,7 @@ export const PARTS = {
   goalArea: endArea("goals", "goal"),
   via: { noun: "waypoint", signs: ["waypoint"] },
   links: { noun: "link", ends: ["from", "to"], signs: ["link", "link"] },
-  closures: { noun: "gate", fleet: "too", areas: ["cells"], signs: ["gate"] },
+  closures: { noun: "gate", areas: ["cells"], signs: ["gate"] },
   locks: { noun: "key", areas: ["key", "door"], signs: ["key", "door"] },
   avoid: { noun: "other agent", trail: "path" },
   agents: { noun: "robot", fleet: true, ends: ["start", "goal"], signs: ["robot", "dock"] },
@@ -61,12 +62,18 @@ export const PART_NAMES = Object.keys(PARTS);
 /** The request's fields that belong to some part. */
 export const PART_FIELDS = PART_NAMES.flatMap((name) => PARTS[name].fields ?? name);
 
+let fieldsOfFleets = [];
+
+export function learnParts(spec) {
+  fieldsOfFleets = bodyFields(spec, "/v1/fleet");
+}
+
 export const isFleet = (problem) => problem.agents.length > 0;
 
 /** A part that is not in use is kept, but is neither drawn nor sent. */
 export function isInUse(name, problem) {
   const { fleet = false, unless } = PARTS[name];
-  return [isFleet(problem), "too"].includes(fleet) && !problem[unless]?.length;
+  return (isFleet(problem) ? fieldsOfFleets.includes(name) : !fleet) && !problem[unless]?.length;
 }
 
 export const partsInUse = (problem) => PART_NAMES.filter((name) => isInUse(name, problem));
