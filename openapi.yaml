@@ -3948,10 +3948,10 @@ components:
       properties:
         x:
           type: number
-          description: In metres.
+          description: In metres, or in a distorted raster's own coordinates.
         y:
           type: number
-          description: In metres.
+          description: In metres, or in a distorted raster's own coordinates.
         yaw:
           type: [number, 'null']
           description: 'In radians: 0 faces along x, and pi/2 along y.'
@@ -3962,10 +3962,10 @@ components:
       properties:
         x:
           type: number
-          description: In metres.
+          description: In metres, or in a distorted raster's own coordinates.
         y:
           type: number
-          description: In metres.
+          description: In metres, or in a distorted raster's own coordinates.
       additionalProperties: false
       required: [x, y]
     Preset:

@@ -3,6 +3,7 @@ import csv
 import numpy as np
 import pytest
 
+import gridroute
 from gridroute.model.limits import Limits
 from tests.support.maps import drawn, inline, refusal
 
@@ -205,3 +206,7 @@ def test_a_huge_board_is_refused_before_it_is_built():
     refusal(inline, np.broadcast_to(np.uint8(0), (10**6, 10**6)), code="too-large")
     refusal(inline, [[0] * 10**5] * 10**5, code="too-large")
     refusal(inline, ["0" * 10**5] * 10**5, code="too-large")
+
+
+def test_a_legend_that_names_the_space_settles_that_it_is_a_cell():
+    assert gridroute.Board(["S G", "E S"], legend={" ": "open"}).shape == (2, 3)

@@ -12,6 +12,7 @@ import pytest
 import rasterio
 import tifffile
 
+import gridroute
 from gridroute import Board
 from gridroute.formats import ascii_grid as ascii_reader
 from gridroute.model.limits import Limits
@@ -439,3 +440,10 @@ def test_a_numpy_file_reads_as_its_array_does():
     assert drawn(costs(npy(array)).board) == drawn(inline(array, "weights")) == [".#.", "@.#"]
     assert drawn(read(npy(array > 1.7), cell_values="walkable").board) == ["#..", "#.#"]
     assert drawn(read(npy(np.array([["S", "#", "G"]]))).board) == ["S#G"]
+
+
+def test_a_grid_that_may_be_in_degrees_is_not_taken_for_metres():
+    text = b"ncols 2\nnrows 1\nxllcorner 7.5\nyllcorner 46\ncellsize 0.000833\n900 920\n"
+    with pytest.raises(gridroute.GridrouteError, match="prj"):
+        gridroute.Board.open(io.BytesIO(text), cell_values="heights")
+    assert gridroute.Board.open(io.BytesIO(text), cell_values="heights", resolution=90).resolution == 90

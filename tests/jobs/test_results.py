@@ -96,7 +96,8 @@ def test_a_large_result_is_never_unpacked_whole(backend, kind, stored_as):
 def test_fields_that_format_1_lacked_are_filled_in(backend, monkeypatch, kind, block_bytes):
     monkeypatch.setattr(encoding, "BLOCK_BYTES", block_bytes)
     old = {"status": "solved", "broken_walls": [], "algorithm": "astar", "breakdown": {"waits": 0.25}}
-    new = old | {"links_used": 0, "end_heading": None, "breakdown": {"waits": 0.25, "links": 0}}
+    new = old | {"links_used": 0, "jumps_used": 0, "end_heading": None}
+    new["breakdown"] = {"waits": 0.25, "links": 0, "jumps": 0}
     fields = {"queries": [{}]} if kind == "batch" else {}
     job_id = add_job(backend, kind, {"board": "..", **fields})
     job = finish_in_format_1(backend, job_id, lambda _: {"results": [old]} if fields else old)

@@ -248,3 +248,12 @@ def test_a_search_with_very_many_states_stops_at_its_limits(fields):
 def test_python_takes_heights_as_an_array():
     board = gridroute.Board(["..."])
     assert board.solve(heights=np.array([[0, 1, 3]]), rules={"slope": [[0, 0], [2, 2]]}).cost == 3
+
+
+def test_heights_with_cells_of_another_size_are_refused():
+    hill, rules = (
+        gridroute.Board([[0, 3]], cell_values="heights", resolution=30),
+        {"slope": [[0, 0], [1, 10]]},
+    )
+    assert solve([".."], resolution=30, heights=hill, rules=rules).cost == pytest.approx(1)
+    assert "resolution=30" in refusal(solve, [".."], heights=hill, rules=rules).detail

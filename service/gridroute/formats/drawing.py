@@ -54,7 +54,7 @@ def read_drawing(lines: Sequence[str], palette: Palette, spaced: bool | None, li
         return read_characters(_unspaced(lines, palette), palette, limits)
     lines = _evened(lines, blanks)
     rows = _inside_frame(lines, blanks, palette) or lines
-    if spaced is None and _first_cell_column(rows) is not None:
+    if spaced is None and " " not in palette.legend and _first_cell_column(rows) is not None:
         raise doubtful_gaps()
     hint = " A space is a cell here, so keep those that end a row." if any(" " in row for row in rows) else ""
     return read_characters(rows, palette, limits, hint)

@@ -23,6 +23,7 @@ from gridroute.model.placement import Placement
 # A no-data value is often a double in the header and a float in the cells. The ends of a float's range are
 # usual ones, and are written with as few as 6 digits.
 FLOAT_TOLERANCE, HUGE, HUGE_TOLERANCE = 2**-23, 1e30, 1e-5
+LEAST_LIKELY_METRES = 0.01  # as a cell's side. In degrees, the coarsest common height models have 0.0083
 SQUARE_TOLERANCE, STRETCH_TOLERANCE = 0.005, 0.01
 # Along each side of a raster: the places at which its cells are measured, at first and if they are distorted.
 FEW_NODES, MAX_NODES = 9, 65
@@ -147,6 +148,11 @@ def _check_not_negative(numbers: Array, is_solid: Array, palette: Palette) -> No
         ).at(row, col)
 
 
+def _may_be_in_degrees(transform: Transform) -> bool:
+    a, _, x, d, _, y = transform
+    return math.hypot(a, d) < LEAST_LIKELY_METRES and abs(x) <= 360 and abs(y) <= 91
+
+
 def _placed(raster: Raster, crs: str | None) -> tuple[Placement | None, Distortion | None]:
     """In metres if the cells are squares on the ground, and otherwise in the raster's own coordinates."""
     if raster.transform is None:
@@ -154,6 +160,11 @@ def _placed(raster: Raster, crs: str | None) -> tuple[Placement | None, Distorti
     (a, b, _, d, e, _), (rows, cols) = raster.transform, raster.numbers.shape
     if not all(map(math.isfinite, raster.transform)) or a * e == b * d:
         raise _misplaced("its cell size or its corner is missing")
+    if not raster.crs and _may_be_in_degrees(raster.transform):
+        raise unreadable(
+            "The raster has no coordinate reference system, and its tiny cells may well be in degrees. Send "
+            "its .prj file too or, if they are in metres, set `resolution` and `origin`."
+        )
     is_in_degrees = bool(raster.crs and raster.crs.is_geographic)
     metres = raster.crs.units_factor[1] if raster.crs and not is_in_degrees else 1.0
     placement = Placement.of_raster(raster.transform, rows, metres)

@@ -22,6 +22,7 @@ from gridroute.model.terrain import Terrain
 # Rectangles that cover no more than this, such as a few pallets, are patched in for each request of an agent
 # with a body. For larger ones it is worth fitting the agent to the whole board once more, and keeping that.
 MAX_PATCHED_CELLS = 1 << 14
+SIDE_TOLERANCE = 0.005
 
 
 class Board:
@@ -148,6 +149,14 @@ class Board:
             raise GridrouteError.at(pointer, "invalid-request", detail)
         if isinstance(heights, Board) and not self._may_lie_over(heights):
             detail = "The heights lie elsewhere than the board. Warp both rasters to one grid."
+            raise GridrouteError.at(pointer, "invalid-request", detail)
+        # Grades are measured on this board's cells, so another size would make every one of them wrong.
+        side = heights.cell_side if isinstance(heights, Board) and heights.placement else self.cell_side
+        if not math.isclose(side, self.cell_side, rel_tol=SIDE_TOLERANCE):
+            detail = (
+                f"The heights have cells of side {side:g}, and the board of {self.cell_side:g}. "
+                f"If it is the same grid, give the board `resolution={side:g}`."
+            )
             raise GridrouteError.at(pointer, "invalid-request", detail)
         board = copy.copy(self)
         board.heights = heights.heights if isinstance(heights, Board) else Heights(heights, pointer)

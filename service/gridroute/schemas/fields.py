@@ -36,7 +36,7 @@ def _object(required: Iterable[str] = (), /, **properties: Mapping[str, Any]) ->
 
 
 _WEIGHT = {"type": "number", "minimum": 0}
-_METRES = {"type": "number", "description": "In metres."}
+_METRES = {"type": "number", "description": "In metres, or in a distorted raster's own coordinates."}
 _YAW = {"type": ["number", "null"], "description": "In radians: 0 faces along x, and pi/2 along y."}
 _TICK = {"type": ["integer", "null"], "minimum": 0, "maximum": LAST_TICK}
 _TERRAIN_NAME = {"type": "string", "minLength": 1, "maxLength": LONGEST_NAME}

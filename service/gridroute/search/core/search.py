@@ -178,8 +178,9 @@ class Search:
         """The cell at each tick, from the start to the goal at this position, or else to the cheapest."""
         if not self.has_route:
             return None
-        if goal is None:  # sorting puts NaN last
-            goal = int(self.goal_costs.argsort(kind="stable")[0])
+        if goal is None:
+            reached = np.flatnonzero(~np.isnan(self.goal_costs))
+            goal = int(reached[self.goal_costs[reached].argmin()])
         if math.isnan(self.goal_costs[goal]):
             return None
         node = int(self._parts.goals.goals["node"][goal])
