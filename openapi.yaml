@@ -2322,12 +2322,27 @@ components:
           description: Where it is at tick 0. In metres, it may have a yaw.
         goal:
           $ref: '#/components/schemas/Location'
-          description: Where it ends, and stays.
+          description: Where it ends.
         start_heading:
           description: The way it faces at the start. Needs a turn_cost above 0.
           anyOf:
           - $ref: '#/components/schemas/Heading'
           - type: 'null'
+        hold:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 100000
+          description: It first stays on its start for this many ticks, and pays for those waits.
+        stays:
+          type: [boolean, 'null']
+          description: Whether it stays on its goal, or leaves the floor after the tick of its arrival. Default
+            true.
+        previous:
+          type: [array, 'null']
+          description: Its path from the last plan, cut at the present tick. What still holds of these is the first
+            plan.
+          items:
+            $ref: '#/components/schemas/Location'
       required: [goal, start]
       additionalProperties: false
     Algorithm:
@@ -3283,6 +3298,9 @@ components:
     FileFormat:
       type: string
       enum: [drawing, table, judge, json, ascii-grid, geotiff, npy, movingai, image, ros, tiled]
+    FleetExtra:
+      type: string
+      enum: [order]
     FleetJob:
       type: object
       properties:
@@ -3377,6 +3395,13 @@ components:
           items:
             type: integer
             minimum: 0
+        order:
+          type: array
+          description: 'If included: for each agent, the steps that wait for another, by rising index.'
+          items:
+            type: array
+            items:
+              $ref: '#/components/schemas/Precedence'
         algorithm:
           type: string
           description: The planner that ran.
@@ -3446,7 +3471,7 @@ components:
         agents:
           type: array
           minItems: 1
-          description: No two may share a start, or a goal.
+          description: No two may share a start, nor a goal unless neither stays.
           items:
             $ref: '#/components/schemas/Agent'
         rules:
@@ -3454,12 +3479,22 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Rules'
           - type: 'null'
+        closures:
+          type: [array, 'null']
+          description: Cells that no agent may be on at some ticks, even one that has arrived.
+          items:
+            $ref: '#/components/schemas/Closure'
+        include:
+          type: [array, 'null']
+          description: 'order: who waits for whom, so that late robots never meet. The plan then has no rotation.'
+          items:
+            $ref: '#/components/schemas/FleetExtra'
         improve_ms:
           type: [integer, 'null']
           minimum: 0
           maximum: 86400000
-          description: How long to go on improving the first plan, within the deadline. With 0, equal requests get
-            equal replies. Default 1,000.
+          description: How long to improve the first plan, within the deadline, unless it is proved the cheapest
+            sooner. With 0, equal requests get equal replies. Default 1,000.
       required: [agents]
       additionalProperties: false
     Heading:
@@ -3968,6 +4003,23 @@ components:
           description: In metres, or in a distorted raster's own coordinates.
       additionalProperties: false
       required: [x, y]
+    Precedence:
+      type: object
+      properties:
+        index:
+          type: integer
+          minimum: 0
+          description: The point of the agent's own path that the step leads to.
+        after:
+          type: array
+          minItems: 2
+          description: The other agent, and the index of its path that it must have reached. One past its last means
+            that it has left the floor.
+          maxItems: 2
+          items:
+            type: integer
+            minimum: 0
+      required: [after, index]
     Preset:
       type: object
       properties:

@@ -1,6 +1,7 @@
 """Fleets on the maps of the MAPF benchmark, beside w9-pathfinding's WHCA*, and one route among a fleet."""
 
 import csv
+import random
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -12,8 +13,11 @@ from w9_pathfinding.envs import Grid
 from w9_pathfinding.mapf import WHCAStar
 
 import gridroute
-from benchmarks.boards import fleet_instance
+from benchmarks.boards import fleet_instance, maze
 from benchmarks.timing import best_seconds, in_turns, milliseconds
+from gridroute import operations
+from gridroute.model.cells import Array
+from gridroute.model.limits import Limits
 
 # The map, the number of agents, and the aim for the cost after SECONDS.
 INSTANCES = (
@@ -25,6 +29,7 @@ INSTANCES = (
 SECONDS = 10
 LEAD_AIM, EXCESS_AIM = 10, 0.02
 WHCA_TICKS = 1000
+TINY_FLEETS, MAZE_TASKS_AIM = 200, 5
 
 
 def _whca(board: gridroute.Board, agents: list[Any]) -> tuple[Callable[[], object], int] | None:
@@ -38,9 +43,10 @@ def _whca(board: gridroute.Board, agents: list[Any]) -> tuple[Callable[[], objec
     return search, sum(arrivals)
 
 
-def _ratio(plan: gridroute.FleetPlan) -> float:
-    assert plan.cost and plan.lower_bound
-    return plan.cost / plan.lower_bound
+def _ratio(plan: gridroute.FleetPlan, first: gridroute.FleetPlan) -> float:
+    """To the sum of the lone routes, which is the bound of a first plan."""
+    assert plan.cost and first.lower_bound
+    return plan.cost / first.lower_bound
 
 
 def _verdict(aim: float, is_met: bool) -> str:
@@ -62,22 +68,23 @@ def _plans(folder: Path) -> Iterator[str]:
             lead, ratio = theirs / seconds, found[1] / (plans[0].lower_bound or 1)
             verdict = _verdict(LEAD_AIM, lead >= LEAD_AIM)
             peer = f"{ratio:.2f} in {milliseconds(theirs)} ms: a lead of {lead:.1f} (aim {verdict})"
-        ratios = " | ".join(f"{_ratio(each):.3f}" for each in plans)
-        verdict = _verdict(aim, _ratio(plans[-1]) <= aim) if aim else ""
+        ratios = " | ".join(f"{_ratio(each, plans[0]):.3f}" for each in plans)
+        verdict = _verdict(aim, _ratio(plans[-1], plans[0]) <= aim) if aim else ""
         yield f"| {name} | {count:,} | {milliseconds(seconds)} | {ratios} | {verdict} | {peer} |"
 
 
 def _optima(folder: Path) -> str:
-    excesses = []
+    excesses, proved = [], 0
     for row in csv.DictReader((folder / "optimal.csv").read_text().splitlines()):
         board, agents = fleet_instance(folder / row["scenario"], int(row["agents"]))
         plan, optimum = board.fleet(agents), int(row["sum_of_costs"])
         assert plan.cost and plan.lower_bound and plan.lower_bound <= optimum <= plan.cost
         excesses.append(plan.cost / optimum - 1)
+        proved += plan.optimal
     aim = f"aim {EXCESS_AIM:.0%}{'' if max(excesses) <= EXCESS_AIM else ', **missed**'}"
     return (
         f"Of {len(excesses)} instances with a known optimum, {excesses.count(0)} reach it with the default "
-        f"`improve_ms`, and the worst is {max(excesses):.2%} above it ({aim})."
+        f"`improve_ms`, {proved} with a proof, and the worst is {max(excesses):.2%} above it ({aim})."
     )
 
 
@@ -97,8 +104,81 @@ def _one_more(folder: Path, name: str, count: int, newcomers: int) -> str:
     )
 
 
+def _random_agents(walls: Array, count: int, rng: random.Random) -> list[Any]:
+    cells = [*map(tuple, np.argwhere(walls == 0).tolist())]
+    ends = zip(rng.sample(cells, count), rng.sample(cells, count), strict=True)
+    return [{"start": start, "goal": goal} for start, goal in ends]
+
+
+def _tiny(seed: int) -> str:
+    """tests/fleet holds such proofs to a plain search of all joint moves."""
+    plans: list[gridroute.FleetPlan] = []
+    rng, slowest = random.Random(seed), 0.0
+    while len(plans) < TINY_FLEETS:
+        walls = np.zeros((3, 4), np.uint8)
+        walls.flat[rng.sample(range(walls.size), rng.randrange(4))] = 1
+        began = perf_counter()
+        if (plan := gridroute.Board(walls).fleet(_random_agents(walls, 4, rng))).status == "solved":
+            plans.append(plan)
+            slowest = max(slowest, perf_counter() - began)
+    proved = sum(plan.optimal for plan in plans)
+    return (
+        f"Of {len(plans)} random fleets of four on 3 x 4 cells, with up to three walls, {proved} are proved "
+        f"the cheapest (aim {_verdict(len(plans), proved == len(plans))}). "
+        f"The slowest takes {milliseconds(slowest)} ms."
+    )
+
+
+def tasks_in_a_maze(seed: int, ticks: int, improve_ms: int) -> list[int]:
+    """Those finished in each hundred ticks. A robot that is on its goal at a replanning is given another."""
+    walls, rng = maze(33, np.random.default_rng(seed)), random.Random(seed)
+    board, agents, tasks = gridroute.Board(walls), _random_agents(walls, 25, rng), [0] * (ticks // 100)
+    cells = [*map(tuple, np.argwhere(walls == 0).tolist())]
+    for tick in range(0, ticks, 10):
+        paths = board.fleet(agents, improve_ms=improve_ms, timeout_ms=60_000).paths
+        for agent, path in zip(agents, paths, strict=True):
+            agent["previous"] = path[10:] or path[-1:]
+            agent["start"] = tuple(agent["previous"][0])
+            if agent["start"] == agent["goal"]:
+                taken = {each["goal"] for each in agents}
+                agent["goal"] = rng.choice([cell for cell in cells if cell not in taken])
+                tasks[tick // 100] += 1
+    return tasks
+
+
+def _maze(seed: int) -> str:
+    tasks = tasks_in_a_maze(seed, 500, 300)
+    return (
+        "In a 33 x 33 maze, 25 robots that are planned again every 10 ticks, with `previous` and "
+        f"`improve_ms` 300, finish {', '.join(map(str, tasks))} tasks in each hundred ticks "
+        f"(aim {_verdict(MAZE_TASKS_AIM, min(tasks) >= MAZE_TASKS_AIM)})."
+    )
+
+
+def _thousands(seed: int) -> str:
+    walls = np.ones((164, 340), np.uint8)
+    rows, cols = np.ogrid[:162, :338]
+    walls[1:-1, 1:-1] = (rows % 4 >= 2) & (cols >= 50) & (cols < 288) & ((cols - 50) % 12 < 10)
+    agents, began = _random_agents(walls, 5000, random.Random(seed)), perf_counter()
+    body = {
+        "board": walls,
+        "agents": agents,
+        "rules": {"turn_cost": 1},
+        "improve_ms": 0,
+        "timeout_ms": 60_000,
+    }
+    reply = operations.fleets.fleet(body, operations.Context(Limits()))
+    seconds = perf_counter() - began
+    return (
+        "On the layout of warehouse-20-40-10-2-2, 5,000 random agents with a `turn_cost` of 1 have a "
+        f"first plan of {reply['cost'] / reply['lower_bound']:.3f} in {seconds:.1f} s, "
+        "within the service's default memory."
+    )
+
+
 def table(seed: int, maps: Path) -> Iterator[str]:
     folder = maps.parent / "fleet"
     yield from _plans(folder)
     yield f"\n{_optima(folder)}"
+    yield from (_tiny(seed), _maze(seed), _thousands(seed))
     yield _one_more(folder, "warehouse-10-20-10-2-1", 200, 50)

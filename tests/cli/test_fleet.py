@@ -58,6 +58,26 @@ def test_output_for_scripts():
     assert json.loads(run("fleet --agent 0,0:0,4 --json").output) == plan.to_dict()
 
 
+def test_agents_in_json_hold_leave_and_keep_their_paths():
+    slow = {"start": [0, 0], "goal": [0, 1], "previous": [[0, 0], [0, 0], [0, 1]]}
+    leaving = {"start": [0, 4], "goal": [0, 3], "hold": 1, "stays": False}
+    Path("agents.json").write_text(json.dumps([slow, leaving]), encoding="utf-8-sig")
+    printed = run("fleet --agents-file agents.json --improve-ms 0").output
+    assert printed.startswith("0: 0,0 0,0 0,1\n1: 0,4 0,4 0,3\n")
+    assert (
+        run(f"fleet --agent '{json.dumps(slow)}' --agent '{json.dumps(leaving)}' --improve-ms 0").output
+        == printed
+    )
+
+
+def test_closures_and_the_order():
+    printed = run("fleet --agent 0,1:0,3 --agent 0,0:0,1 --closure 0,2=0..3 --include order").output
+    assert printed.splitlines()[2:] == [
+        "1 steps to index 3 once 0 has reached index 3",
+        "Cost 7. 2 agents, 4 ticks. No plan is cheaper.",
+    ]
+
+
 @pytest.mark.parametrize("example", [line for line in EXAMPLES.splitlines() if "/" in line])
 def test_the_examples_in_the_help_run(example):
     shutil.copytree(ROOT / "examples", "examples")
@@ -69,6 +89,8 @@ def test_the_examples_in_the_help_run(example):
     [
         ("", SCENARIO, "in one way"),
         ("bay.scen --agent 0,0:0,1", SCENARIO, "in one way"),
+        ("--agents-file bay.scen", SCENARIO, "not a JSON list of agents"),
+        ("--agents-file bay.scen", '{"start": [0, 0]}', "list"),
         ("--agent 0,0", SCENARIO, "a start and a goal"),
         ("--agent 0,0:0,1 --agents 1", SCENARIO, "needs a scenario"),
         ("--agent 0,0:0,1 --agent 0,0:0,2", SCENARIO, "have one start"),

@@ -3,6 +3,7 @@
 import csv
 import random
 import time
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -10,20 +11,17 @@ from hypothesis import assume, given
 
 from benchmarks.boards import fleet_instance
 from gridroute import Board, operations
-from gridroute.fleet import alone, best_plan, first_plan, improving, planning, replanning
+from gridroute.fleet import alone, best_plan, first_plan, knots, planning, replanning
 from gridroute.fleet.one_by_one import one_by_one
-from gridroute.model.fleet import first_collision
+from gridroute.model.fleet import Visits
 from gridroute.model.limits import MIB, Limits
 from gridroute.model.route import IllegalRouteError
-from gridroute.search.kernels.fleet.hops import UNREACHABLE
+from gridroute.search.kernels.fleet.distances import UNREACHABLE
 from gridroute.search.run import Run
+from tests.fleet.fleets import BRIEF, PATIENT, checked, fleet, random_fleet, scattered, swap, with_times
 from tests.support.needs import shared
-from tests.support.oracle import NAMES
 from tests.support.solving import (
-    LEGEND,
     call,
-    random_board,
-    random_exits,
     randoms,
     refusal,
     same_cost,
@@ -31,50 +29,11 @@ from tests.support.solving import (
 )
 from tests.support.traffic_oracle import FleetOracle, collide
 
-fleet = operations.OPERATIONS["fleet"].run
-PATIENT = {"improve_ms": 30_000, "timeout_ms": 60_000}  # so that a busy machine changes no plan
-
-
-def random_fleet(rng, most_side, most_agents):
-    board = random_board(
-        rng, most_side, rng.choice([0, 0.1, 0.25]), rng.choice(["", "", "ab", "de", "..p", "af"])
-    )
-    cells = [
-        [row, col] for row, line in enumerate(board) for col, cell in enumerate(line) if cell not in "#@"
-    ]
-    if not cells:
-        return random_fleet(rng, most_side, most_agents)
-    count = min(len(cells), rng.randint(2, most_agents))
-    costs = ("step_cost", "turn_cost", "wait_cost")
-    rules = {name: rng.choice([0, 1, 2, 5, 0.1, 2.75]) for name in costs if rng.random() < 0.4}
-    ends = zip(rng.sample(cells, count), rng.sample(cells, count), strict=True)
-    agents = [{"start": start, "goal": goal} for start, goal in ends]
-    for agent in agents:
-        if rules.get("turn_cost") and rng.random() < 0.5:
-            agent["start_heading"] = rng.choice(NAMES)
-    return {
-        "board": board,
-        "legend": LEGEND | {"p": {"exits": random_exits(rng)}},
-        "rules": rules,
-        "agents": agents,
-    }
-
-
-def checked(request, reply):
-    """Holds a plan to the oracle's prices."""
-    oracle = FleetOracle(request)
-    assert reply["cost"] == same_cost(oracle.price(reply["paths"]))
-    assert reply["lower_bound"] == same_cost(sum(oracle.lone_costs()))
-    assert reply["makespan"] == max(map(len, reply["paths"])) - 1
-    assert reply["optimal"] == (reply["cost"] == reply["lower_bound"])
-    assert reply["cost"] >= reply["lower_bound"]
-    return reply
-
 
 @seeded(150)
 @given(randoms)
 def test_a_tiny_fleet_has_a_plan_just_when_the_joint_moves_hold_one(rng):
-    request = random_fleet(rng, 3, 4)
+    request = random_fleet(rng, 3, 4) if rng.random() < 0.4 else with_times(rng, random_fleet(rng, 3, 3))
     oracle, reply = FleetOracle(request), call(fleet, request | {"improve_ms": 0})
     assert (reply["status"] == "solved") == oracle.has_plan()
     if reply["status"] == "solved":
@@ -89,15 +48,57 @@ def test_a_tiny_fleet_has_a_plan_just_when_the_joint_moves_hold_one(rng):
         )
 
 
-@seeded(60)
+@seeded(240)
 @given(randoms)
-def test_the_least_cost_of_all_joint_moves_lies_between_the_bound_and_the_cost(rng):
-    request = random_fleet(rng, 3, 2)
+def test_a_tiny_fleet_is_proved_to_cost_the_least_of_all_joint_moves(rng):
+    request = with_times(rng, random_fleet(rng, 3, 3)) if rng.random() < 0.7 else random_fleet(rng, 4, 2)
+    if request["rules"].get("turn_cost"):  # the headings of three are too many for the oracle
+        del request["agents"][2:]
     least, reply = FleetOracle(request).least_cost(), call(fleet, request | PATIENT)
     assert (least is None) == (reply["status"] == "unreachable")
     if least is not None:
         checked(request, reply)
-        assert reply["lower_bound"] <= least + 1e-9 and least <= reply["cost"] + 1e-9
+        assert (reply["cost"], reply["optimal"]) == (same_cost(least), True)
+
+
+KNOT = ["....##", "..#..."]
+KNOTTED = [
+    {"start": start, "goal": goal}
+    for start, goal in (([1, 4], [1, 3]), ([0, 1], [0, 0]), ([0, 0], [1, 5]), ([1, 3], [1, 1]))
+]
+
+
+def test_four_that_must_all_move_together_reach_their_optimum():
+    plan = Board(KNOT).fleet(KNOTTED, **PATIENT)
+    assert (plan.cost, plan.lower_bound, plan.optimal) == (30, 30, True)
+
+
+def until_states(monkeypatch, states):
+    """Ends the improvement after this much work, however busy the machine is."""
+    improve = replanning.Replanner.improve
+
+    def counted(self):
+        if self._run.expanded > vars(self._run).setdefault("enough", self._run.expanded + states - 1):
+            self._run.budget.deadline = time.monotonic()
+        improve(self)
+
+    monkeypatch.setattr(replanning.Replanner, "improve", counted)
+
+
+def test_a_knot_beside_a_crowd_costs_what_it_would_alone(monkeypatch):
+    until_states(monkeypatch, 3_000_000)
+    request = scattered(24, 120)
+    request["board"] = [*request["board"], "#" * 24, *(row.ljust(24, "#") for row in KNOT)]
+    request["agents"] += [{end: [25 + row, col] for end, (row, col) in each.items()} for each in KNOTTED]
+    reply = call(fleet, request | PATIENT)
+    assert sum(len(path) - 1 for path in reply["paths"][-4:]) == 30
+
+
+def test_a_search_that_is_cut_short_still_gives_a_true_bound(monkeypatch):
+    until_states(monkeypatch, 200_000)
+    monkeypatch.setattr(knots, "MAX_SEARCH_BYTES", 20_000)
+    plan, lone = Board(KNOT).fleet(KNOTTED, **PATIENT), Board(KNOT).fleet(KNOTTED, improve_ms=0).lower_bound
+    assert lone < plan.lower_bound < 30 <= plan.cost and not plan.optimal
 
 
 @seeded(60)
@@ -109,26 +110,27 @@ def test_improvement_keeps_the_rules_and_never_costs_more_with_thresholds_forced
     ] * 2
     if len(request["board"][0]) < 3:  # then the proof that there is no plan can take long
         request["agents"] = request["agents"][:3]
+    elif rng.random() < 0.6:
+        request = with_times(rng, request)
+        request["closures"] = [closure for closure in request["closures"] if "until" in closure]
     with pytest.MonkeyPatch.context() as patch:
         for module, name, value in (
             (best_plan, "CONGESTED", 0),
             (first_plan, "LEAST_NODES", 2),
             (first_plan, "NODES_PER_HOP", 0),
             (replanning, "SPARE_INTERVALS", 0),
-            (improving, "SPARE_TICKS", 0),
+            (replanning, "INTERVALS_PER_POINT", 0),
+            (replanning, "SPARE_TICKS", 0),
+            (knots, "FIRST_NODES", 8),
             (replanning, "STATES_PER_ROUND", 100),
         ):
             if rng.random() < 0.6:
                 patch.setattr(module, name, value)
-        patch.setattr(improving, "IDLE_ROUNDS_PER_AGENT", 5)
-        first, better = call(fleet, request | {"improve_ms": 0}), call(fleet, request | PATIENT)
+        patch.setattr(replanning, "IDLE_ROUNDS_PER_AGENT", 5)
+        first, better = call(fleet, request | {"improve_ms": 0}), call(fleet, request | BRIEF)
     assert first["status"] == better["status"]
     if first["status"] == "solved":
         assert checked(request, better)["cost"] <= checked(request, first)["cost"]
-
-
-def swap(one, other):
-    return [{"start": one, "goal": other}, {"start": other, "goal": one}]
 
 
 @pytest.mark.parametrize("length", [2, 5, 150])
@@ -145,7 +147,7 @@ def test_that_is_proved_also_beside_a_crowd_whose_joint_moves_are_too_many_to_tr
 
 def test_with_a_bay_in_the_corridor_one_steps_aside():
     plan = Board([".....", "##.##"]).fleet(swap((0, 0), (0, 4)), **PATIENT)
-    assert (plan.cost, plan.lower_bound, plan.optimal, plan.makespan) == (11, 8, False, 6)
+    assert (plan.cost, plan.lower_bound, plan.optimal, plan.makespan) == (11, 11, True, 6)
 
 
 def test_an_agent_that_starts_on_its_goal_pays_only_if_it_has_to_make_way():
@@ -195,22 +197,16 @@ def test_in_one_way_aisles_nobody_parks_where_others_have_yet_to_pass(seed):
 @seeded(80)
 @given(randoms)
 def test_a_plan_made_one_by_one_keeps_the_rules(rng):
-    request = random_fleet(rng, 6, 6)
+    request = with_times(rng, random_fleet(rng, 6, 6))
     question, budget = operations.read_fleet(request, operations.Context(Limits()))
     with question.prepared() as grid, Run(grid, budget) as run, pytest.MonkeyPatch.context() as patch:
         patch.setattr(replanning, "SPARE_INTERVALS", 0)
         surveyed = alone.survey(question, run)
-        assume(surveyed.lone_hops.max() < UNREACHABLE)
         alone.add_costs(run, surveyed)
+        assume(surveyed.lone_ticks.max() < UNREACHABLE)
         assume(paths := one_by_one(run, surveyed, rng.randrange(9)))
         oracle = FleetOracle(request)
         assert oracle.price([grid.points(path).tolist() for path in paths]) >= sum(oracle.lone_costs()) - 1e-9
-
-
-def scattered(side, count, seed=1):
-    rng, cells = random.Random(seed), [(row, col) for row in range(side) for col in range(side)]
-    ends = zip(rng.sample(cells, count), rng.sample(cells, count), strict=True)
-    return {"board": ["." * side] * side, "agents": [{"start": start, "goal": goal} for start, goal in ends]}
 
 
 def test_with_no_time_to_improve_equal_requests_get_equal_replies():
@@ -221,14 +217,8 @@ def test_with_no_time_to_improve_equal_requests_get_equal_replies():
 
 
 def test_a_deadline_that_falls_during_improvement_gives_the_best_plan_so_far(monkeypatch):
-    request, improve = scattered(20, 250), improving.Improver.improve
-
-    def until_the_deadline(self, enough):
-        improve(self, self.cost - 100)
-        self._run.budget.deadline = time.monotonic()
-        improve(self, enough)
-
-    monkeypatch.setattr(improving.Improver, "improve", until_the_deadline)
+    request = scattered(20, 250)
+    until_states(monkeypatch, 1_000_000)
     first, best = call(fleet, request | {"improve_ms": 0}), call(fleet, request | PATIENT)
     assert best["lower_bound"] < best["cost"] <= first["cost"] - 100
 
@@ -239,6 +229,18 @@ def test_with_no_memory_to_improve_the_first_plan_is_the_reply():
     assert reply["paths"] == call(fleet, request | {"improve_ms": 0})["paths"]
 
 
+@pytest.mark.parametrize(
+    "fields", [{"rules": {"turn_cost": 3}}, {"edits": [{"rect": [[3, 3], [8, 8]], "to": {"weight": 9}}]}]
+)
+def test_with_no_room_for_tables_of_costs_the_bound_is_the_same(monkeypatch, fields):
+    request = scattered(12, 12) | fields | {"improve_ms": 0}
+    roomy = call(fleet, request)
+    monkeypatch.setattr(alone, "COST_TABLES_SHARE", 0)
+    cramped = checked(request, call(fleet, request))
+    assert cramped["lower_bound"] == roomy["lower_bound"]
+    assert max(roomy["cost"], cramped["cost"]) < 1.25 * roomy["lower_bound"]  # even a first plan heeds costs
+
+
 def test_too_little_time_or_memory_for_any_plan_is_the_usual_refusal():
     request = scattered(300, 400)
     assert refusal(call, fleet, request | {"timeout_ms": 1}).code == "time-limit"
@@ -246,12 +248,17 @@ def test_too_little_time_or_memory_for_any_plan_is_the_usual_refusal():
     assert error.code == "memory-limit" and f"{4 * 400 * 302**2:,} in all" in error.detail
 
 
-@seeded(200)
+@seeded(800)
 @given(randoms)
 def test_the_check_for_collisions_agrees_with_the_oracles(rng):
     paths = [[rng.randrange(9) for _ in range(rng.randint(1, 4))] for _ in range(rng.randint(1, 3))]
-    cells = [[path[min(tick, len(path) - 1)] for path in paths] for tick in (0, 0, 1, 2, 3)]
-    assert (first_collision([*map(np.array, paths)]) is not None) == any(map(collide, cells, cells[1:]))
+    if rng.random() < 0.5:  # all move at once, which makes lines and rings
+        paths = [[*pair] for pair in zip(rng.sample(range(5), 4), rng.sample(range(5), 4), strict=True)]
+    stays, may_rotate = [rng.random() < 0.6 for _ in paths], rng.random() < 0.5
+    rows = [path + [path[-1] if does else None] * 4 for path, does in zip(paths, stays, strict=True)]
+    cells = [[row[tick] for row in rows] for tick in (0, 0, 1, 2, 3)]
+    found = Visits([*map(np.array, paths)], stays).collision(may_rotate)
+    assert (found is not None) == any(collide(*pair, may_rotate) for pair in pairwise(cells))
 
 
 @pytest.mark.parametrize("paths", [[[5, 6], [6, 5]], [[5, 6], [6, 10, 5]], [[5, 6], [6, 10, 9]]])
@@ -266,22 +273,19 @@ def published(scenario, count):
 
 
 def test_published_instances_come_within_two_percent_of_their_optima(monkeypatch):
-    # Stopping sooner than a request would keeps this quick, and can only make it harder.
-    monkeypatch.setattr(improving, "IDLE_ROUNDS_PER_AGENT", 10)
-    monkeypatch.setattr(best_plan, "MAX_FAILED_RESTARTS", 1)
+    until_states(monkeypatch, 400_000)
     rows = list(csv.DictReader(shared("maps/fleet/optimal.csv").read_text().splitlines()))
     assert rows
     for row in rows:
         board, agents = published(row["scenario"], int(row["agents"]))
         plan, optimum = board.fleet(agents, **PATIENT), int(row["sum_of_costs"])
-        assert plan.lower_bound == int(row["sum_of_shortest_paths"]), row
+        assert int(row["sum_of_shortest_paths"]) <= plan.lower_bound <= optimum, row
         assert optimum <= plan.cost <= 1.02 * optimum, row
 
 
 def test_guides_for_traffic_take_a_third_off_a_crowded_warehouse(monkeypatch):
     board, agents = published("warehouse-10-20-10-2-1-random-1.scen", 1000)
-    monkeypatch.setattr(improving.Improver, "improve", lambda *_: None)
-    monkeypatch.setattr(best_plan, "MAX_FAILED_RESTARTS", 0)
+    until_states(monkeypatch, 0)
     plan = board.fleet(agents, **PATIENT)
     assert plan.cost < 2.3 * plan.lower_bound
 

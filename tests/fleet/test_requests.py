@@ -9,7 +9,8 @@ from PIL import Image
 
 from gridroute import Board
 from gridroute.render import fleet as drawing
-from tests.support.solving import refusal
+from tests.fleet.fleets import fleet
+from tests.support.solving import call, refusal
 
 BAY = [".....", "##.##"]
 SWAP = [{"start": [0, 0], "goal": [0, 4]}, {"start": [0, 4], "goal": [0, 0]}]
@@ -59,6 +60,13 @@ def agents(*others):
         ({"rules": {"diagonals": "always"}}, "unsupported", "/rules/diagonals"),
         ({"rules": {"start_cost": 0}}, "unsupported", "/rules/start_cost"),
         ({"links": [{"from": [0, 0], "to": [0, 4]}]}, "unsupported", "/links"),
+        (agents(SWAP[1] | {"hold": -1}), "invalid-request", "/agents/1/hold"),
+        (agents(SWAP[1] | {"hold": 100_001}), "invalid-request", "/agents/1/hold"),
+        (agents({"start": [0, 1], "goal": [0, 4], "stays": False}), "invalid-request", "/agents/1/goal"),
+        (agents(SWAP[1] | {"previous": [[0, 4], [0, 5]]}), "out-of-bounds", "/agents/1/previous/1"),
+        ({"closures": [{"cells": [[0, 4]], "until": 2}]}, "start-blocked", "/agents/1/start"),
+        ({"closures": [{"cells": [[0, 9]]}]}, "out-of-bounds", "/closures/0/cells/0"),
+        ({"include": ["actions"]}, "invalid-request", "/include/0"),
         ({"improve_ms": -1}, "invalid-request", "/improve_ms"),
         ({"start": [0, 0]}, "invalid-request", "/start"),
     ],
@@ -70,6 +78,17 @@ def test_the_route_a_picture_and_a_job_refuse_alike(client, fields, code, pointe
     assert client.post("/v1/render?of=fleet", json=BODY | fields).json == problem
     as_job = client.post("/v1/jobs", json={"kind": "fleet", "request": BODY | fields}).json
     assert (as_job["code"], as_job["errors"][0]["pointer"]) == (code, f"/request{pointer}")
+
+
+def test_the_route_and_a_board_agree_on_an_order(client):
+    fields = {"closures": [{"cells": [[0, 3]], "from": 1, "until": 3}], "include": ["order"], "improve_ms": 0}
+    reply, plan = client.post("/v1/fleet", json=BODY | fields).json, Board(BAY).fleet(SWAP, **fields)
+    assert reply == plan.to_dict() and reply["order"] == plan.order and all(plan.order)
+
+
+def test_previous_paths_count_toward_the_limit_on_points():
+    body = BODY | agents(SWAP[1] | {"previous": [[0, 4]] * 6})
+    assert refusal(call, fleet, body, max_path_points=5).code == "too-large"
 
 
 def test_a_plan_that_costs_too_much_to_count_is_refused():
@@ -91,6 +110,14 @@ def test_in_the_svg_each_agent_is_at_its_cell_at_each_tick(client):
         for tick, (right, down) in zip(times, shifts, strict=True):
             assert [path[0][0] + down / cell, path[0][1] + right / cell] == path[min(tick, len(path) - 1)]
         assert times[0] == 0 and len(path) - 1 in times
+
+
+def test_a_picture_shows_gates_and_hides_an_agent_once_it_has_left():
+    leaving = {"start": [0, 0], "goal": [0, 2], "stays": False}
+    svg = Board(BAY).render(of="fleet", agents=[leaving], closures=[{"cells": [[0, 1]], "until": 3}])
+    (hiding,) = layer(svg, "agents").findall(".//*[@attributeName='opacity']")
+    assert 4 < float(hiding.get("keyTimes").split(";")[1]) * (4 + drawing.TICKS_AT_REST) < 5
+    assert "Timed gate" in svg and "Where it leaves" in svg and "Its goal" not in svg
 
 
 def test_a_picture_says_when_there_is_no_plan_or_too_much_to_draw(monkeypatch):

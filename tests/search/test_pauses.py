@@ -14,7 +14,7 @@ from gridroute.fleet.alone import survey
 from gridroute.model.limits import Limits
 from gridroute.search import run
 from gridroute.search.kernels.accelerators import breaks, jumps
-from gridroute.search.kernels.fleet import lacam, pibt, tolls
+from gridroute.search.kernels.fleet import distances, lacam, pibt
 from gridroute.search.kernels.stats import PAUSED
 from tests.support.solving import call, refusal
 
@@ -42,14 +42,14 @@ def corridor(length, *trips):
 
 
 def test_a_convoy_does_not_look_along_its_corridor(monkeypatch):
-    crowds = []
+    made = []
     monkeypatch.setattr(
-        "gridroute.fleet.first_plan.Crowd", lambda *parts: crowds.append(pibt.Crowd(*parts)) or crowds[-1]
+        "gridroute.fleet.first_plan.Pibt", lambda *parts: made.append(pibt.Pibt(*parts)) or made[-1]
     )
     looked = []
     monkeypatch.setattr("gridroute.fleet.first_plan.LONGEST_SLICE", 1000)
     context = operations.Context(Limits())
-    context.on_pause = lambda: looked.extend(int(crowd.lookahead[0]) for crowd in crowds)
+    context.on_pause = lambda: looked.extend(int(each.lookahead[0]) for each in made)
     assert fleet(corridor(20_000, (0, -2), (1, -1)), context)["cost"] == 2 * 19_998
     assert min(looked[1:]) == pibt.LOOKAHEAD_PER_TICK
 
@@ -75,9 +75,9 @@ def test_tolls_are_worked_out_in_slices(pauses):
     body = {"board": ["." * 500] * 500, "agents": [{"start": [0, 0], "goal": [0, 9]}]}
     question, budget = operations.read_fleet(body, operations.Context(Limits()))
     with run.Run(question.board.grid, budget) as running:
-        distances = guides.by_traffic(running, survey(question, running))
-    assert pauses[tolls.reroute] >= 6
-    assert distances[0, question.board.grid.index((499, 9))] >= 499 * tolls.STEP
+        guide = guides.by_traffic(running, survey(question, running))
+    assert pauses[distances.reroute] >= 6
+    assert guide[0, question.board.grid.index((499, 9))] >= 499 * distances.STEP
 
 
 def test_long_waits_at_walls_count_toward_a_pause(pauses):

@@ -1,7 +1,9 @@
 """The oracle for several agents: one route among others tick by tick, and a search of all joint moves."""
 
 import heapq
-from itertools import count, product
+import math
+from functools import cache
+from itertools import count, pairwise, product
 
 from tests.support.oracle import Oracle
 
@@ -46,66 +48,101 @@ class TrafficOracle(Oracle):
         return super().is_final(state) and not any(state.cell in self.others_at(tick) for tick in later)
 
 
-def collide(before, after):
-    """Whether two agents meet or swap, as all go from the one list of cells to the other."""
-    moves = set(zip(before, after, strict=True))
-    return len(set(after)) < len(after) or any(to != source and (to, source) in moves for source, to in moves)
+def collide(before, after, may_rotate=True):
+    """Whether two agents meet or swap, as all go from the one list of cells to the other. None is no cell."""
+    cells = [cell for cell in after if cell is not None]
+    moves = {source: to for source, to in zip(before, after, strict=True) if to not in (source, None)}
+    for first in moves:
+        cell = moves[first]
+        for _ in range(1 if may_rotate else len(moves)):
+            cell = moves.get(cell)
+            if cell == first:
+                return True
+    return len(set(cells)) < len(cells)
 
 
 class FleetOracle:
     def __init__(self, request):
-        shared = {name: value for name, value in request.items() if name != "agents"}
-        self.agents = [TrafficOracle(shared | agent | {"avoid": []}) for agent in request["agents"]]
+        self.given, self.may_rotate = request["agents"], "order" not in request.get("include", ())
+        shared = {name: value for name, value in request.items() if name not in ("agents", "include")}
+        self.request, self.gates = shared, Oracle(shared)
+        self.agents = [TrafficOracle(shared | agent | {"avoid": [], "closures": []}) for agent in self.given]
+        self.holds = [agent.get("hold", 0) for agent in self.given]
+        self.stays = [agent.get("stays", True) for agent in self.given]
+        self.calm = max(self.gates.calm, *self.holds)
+
+    def _may_end(self, number, cell, tick):
+        later = range(tick, max(tick, self.calm) + self.gates.period + 1) if self.stays[number] else ()
+        is_done = cell == self.agents[number].goals[0] and tick >= self.holds[number]
+        return is_done and not any(self.gates.is_closed(cell, each) for each in later)
 
     def lone_costs(self):
-        return [agent.answer()[1] for agent in self.agents]
+        return [FleetOracle(self.request | {"agents": [agent]}).least_cost() for agent in self.given]
 
     def price(self, paths):
         """What a plan costs. It asserts that the plan keeps the rules, and ends at each last arrival."""
-        ticks = range(max(map(len, paths)))
-        cells = [[tuple(path[min(tick, len(path) - 1)]) for path in paths] for tick in ticks]
-        assert not any(map(collide, cells, cells[1:]))
-        assert all(len(path) == 1 or path[-1] != path[-2] for path in paths)
+        ticks, paths = range(max(map(len, paths))), [[*map(tuple, path)] for path in paths]
+        rows = [path + [path[-1] if self.stays[at] else None] * len(ticks) for at, path in enumerate(paths)]
+        cells = [[row[tick] for row in rows] for tick in ticks]
+        assert not any(collide(*pair, self.may_rotate) for pair in pairwise(cells))
+        assert not any(self.gates.is_closed(cell, tick) for tick in ticks for cell in cells[tick])
+        for number, (path, hold) in enumerate(zip(paths, self.holds, strict=True)):
+            assert path[: hold + 1] == path[:1] * (hold + 1) and self._may_end(
+                number, path[-1], len(path) - 1
+            )
+            assert len(path) == hold + 1 or path[-1] != path[-2]
+            assert self.stays[number] or path[-1] not in path[hold:-1]
         return sum(agent.replay(path)["cost"] for agent, path in zip(self.agents, paths, strict=True))
 
     def has_plan(self):
         """Headings and costs play no part in that."""
-        first, last = (
-            tuple(agent.start for agent in self.agents),
-            tuple(agent.goals[0] for agent in self.agents),
-        )
-        one = self.agents[0]
-        ways = {
-            cell: {after.cell for _, after in one.successors(one.first_state()._replace(cell=cell))}
-            for cell in filter(one.is_open, one.cells)
-        }
-        seen, waiting = {first}, [first]
-        while waiting and last not in seen:
-            now = waiting.pop()
-            for after in product(*map(ways.get, now)):
-                if after not in seen and not collide(now, after):
-                    seen.add(after)
-                    waiting.append(after)
-        return last in seen
+        given = [{name: agent[name] for name in agent if name != "start_heading"} for agent in self.given]
+        plain = {"rules": {}, "agents": given, "include": [] if self.may_rotate else ["order"]}
+        return FleetOracle(self.request | plain).least_cost() is not None
 
     def least_cost(self):
-        """By Dijkstra's search. An agent on its goal may retire: it then stays for good, and pays no more."""
-        order, done = count(), set()
-        queue = [(0, next(order), tuple(agent.first_state() for agent in self.agents), frozenset())]
+        """By Dijkstra's search. An agent on its goal may retire: it pays no more, and stays or leaves."""
+
+        @cache
+        def options(number, state, tick, is_retired):
+            if is_retired:
+                return [(0, state if self.stays[number] else None)]
+            return [
+                (
+                    charge,
+                    after
+                    if self.request.get("rules", {}).get("turn_cost")
+                    else after._replace(heading=None, run=0),
+                )
+                for charge, after in self.agents[number].successors(state)
+                if (tick >= self.holds[number] or after.cell == state.cell)
+                and not self.gates.is_closed(after.cell, tick + 1)
+            ]
+
+        order, best, queue = count(), {}, []
+
+        def offer(cost, *node):
+            if cost < best.get(node, math.inf):
+                best[node] = cost
+                heapq.heappush(queue, (cost, next(order), node))
+
+        offer(0, tuple(agent.first_state() for agent in self.agents), frozenset(), 0)
         while queue:
-            cost, _, states, retired = heapq.heappop(queue)
+            cost, _, node = heapq.heappop(queue)
+            states, retired, tick = node
             if len(retired) == len(states):
                 return cost
-            if (states, retired) in done:
+            if cost > best[node]:
                 continue
-            done.add((states, retired))
-            options = []
-            for number, (agent, state) in enumerate(zip(self.agents, states, strict=True)):
-                options.append([(0, state)] if number in retired else [*agent.successors(state)])
-                if number not in retired and agent.is_final(state):
-                    heapq.heappush(queue, (cost, next(order), states, retired | {number}))
-            for joint in product(*options):
+            before = [state and state.cell for state in states]
+            for number, cell in enumerate(before):
+                if number not in retired and self._may_end(number, cell, tick):
+                    offer(cost, states, retired | {number}, tick)
+            then = tick + 1 if tick + 1 < self.calm + self.gates.period else self.calm
+            for joint in product(
+                *(options(at, state, tick, at in retired) for at, state in enumerate(states))
+            ):
                 charges, after = zip(*joint, strict=True)
-                if not collide([state.cell for state in states], [state.cell for state in after]):
-                    heapq.heappush(queue, (cost + sum(charges), next(order), after, retired))
+                if not collide(before, [state and state.cell for state in after], self.may_rotate):
+                    offer(cost + sum(charges), after, retired, then)
         return None

@@ -13,7 +13,7 @@ from gridroute import render
 from gridroute.model import cost_field, result
 from gridroute.model.budget import Budget
 from gridroute.model.errors import GridrouteError
-from gridroute.model.fleet import FleetQuestion, Plan
+from gridroute.model.fleet import FleetQuestion, Order, Plan
 from gridroute.model.legality import Violation
 from gridroute.model.questions import FieldQuestion, Problem
 from gridroute.model.snapping import snapped_field
@@ -195,6 +195,7 @@ class FleetPlan(_Reply, Pictured):
         self.lower_bound: int | float | None = found.lower_bound
         self.optimal: bool = found.optimal
         self.blocked_agents: list[int] | None = found.blocked_agents
+        self.order: Order | None = found.order
         self.algorithm: str = found.algorithm
         self.explored_states: int = found.explored_states
 

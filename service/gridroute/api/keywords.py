@@ -137,6 +137,9 @@ class Agent(TypedDict):
     start: Point | Pose
     goal: Point
     start_heading: NotRequired[Heading | None]
+    hold: NotRequired[int | None]
+    stays: NotRequired[bool | None]
+    previous: NotRequired[Points | None]
 
 
 class _Changes(TypedDict, total=False):
@@ -198,6 +201,8 @@ class FieldKeywords(_Ends, _Conditions, _Setting, total=False):
 
 
 class FleetKeywords(_Changes, _Setting, total=False):
+    closures: Sequence[Closure] | None
+    include: Sequence[Literal["order"]] | None
     improve_ms: int | None
 
 

@@ -6,10 +6,11 @@ from typing import Any
 
 import click
 import numpy as np
+import orjson
 
 from gridroute.cli import flags
 from gridroute.cli.command import TIFF_SUFFIXES, reading_inputs
-from gridroute.cli.loading import LocalBoard, load_board, load_heights, load_scenario
+from gridroute.cli.loading import LocalBoard, load_board, load_heights, load_scenario, text_of
 from gridroute.cli.points import load_points
 from gridroute.cli.terminal import draw_in_text, summary_of
 from gridroute.cli.writing import opened, write_table
@@ -143,16 +144,26 @@ def _map_beside(scenario: Path, name: str) -> Path:
     return file
 
 
+def _agents_in(path: Path) -> Any:
+    try:
+        return orjson.loads(text_of(path))
+    except orjson.JSONDecodeError as error:
+        raise click.UsageError(f"{path} is not a JSON list of agents: {error}.") from None
+
+
 def answer_fleet(
     request: list[click.Option], rule_flags: list[click.Option], values: dict[str, Any], scenario: Path | None
 ) -> None:
     with reading_inputs(values):
         entries = load_scenario(scenario, values["count"]) if scenario else []
+        listed = _agents_in(values["agents_file"]) if values["agents_file"] else None
         file = values["file"]
         if file == scenario:
             file = _map_beside(file, entries[0].map_name)
         board = load_board(file, flags.given_among(flags.READING, values))
     fields = flags.given_among(request, values)
+    if listed is not None:
+        fields["agents"] = listed
     if entries:
         if (shape := entries[0].shape) not in (board.shape, (0, 0)):
             sizes = f"{shape[0]} x {shape[1]} cells, but {file} is read as {board.rows} x {board.cols}"
@@ -170,5 +181,9 @@ def answer_fleet(
     else:
         for number, path in enumerate(plan.paths):
             click.echo(f"{number}: {' '.join(f'{row},{col}' for row, col in path)}")
+        for number, steps in enumerate(plan.order or ()):
+            for step in steps:
+                other, index = step["after"]
+                click.echo(f"{number} steps to index {step['index']} once {other} has reached index {index}")
         title, lines = plan_caption(plan._question, plan._found)
         click.echo(". ".join([title, *lines]) + ".")

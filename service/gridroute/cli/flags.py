@@ -89,7 +89,13 @@ _BY_HAND = [
     flag("--via", POINT, "A point to pass. Repeatable.", multiple=True),
     flag("--source sources", POINT, "One row of the matrix. Repeatable.", multiple=True),
     flag("--target targets", POINT, "One column. Repeatable. Default: the sources.", multiple=True),
-    flag("--agent agents", AGENT, "A start, a goal and perhaps a start heading. Repeatable.", multiple=True),
+    flag(
+        "--agent agents",
+        AGENT,
+        "A start, a goal and perhaps a start heading; or JSON, which may have hold, stays and previous. "
+        "Repeatable.",
+        multiple=True,
+    ),
     flag(
         "--avoid",
         JSON,

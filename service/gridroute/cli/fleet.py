@@ -17,6 +17,7 @@ Examples:
 FLEET = flags_of(FleetRequestSchema, "heights")
 FLEET_RULE_FLAGS = [each for each in RULES if each.name in FLEET_RULES]
 SCENARIO = [
+    flag("--agents-file", FILE, "A JSON list of agents, as in a request, in place of --agent."),
     flag("--scenario", FILE, "A Moving AI scenario for the board, in place of --agent."),
     flag(
         "--agents count", click.IntRange(1), "Only the scenario's first K agents. Default: all.", metavar="K"
@@ -39,11 +40,11 @@ def fleet(**values: Any) -> None:
     if values["json"] and values["cost_only"]:
         raise click.UsageError("Give --json or --cost-only, not both.")
     is_scenario = values["file"].suffix.lower() == ".scen"
-    if is_scenario + bool(values["scenario"]) + bool(values["agents"]) != 1:
+    if is_scenario + bool(values["scenario"]) + bool(values["agents"]) + bool(values["agents_file"]) != 1:
         raise click.UsageError(
-            "Give the agents in one way: --agent R,C:R,C, or --scenario, or a .scen as FILE."
+            "Give the agents in one way: --agent R,C:R,C, --agents-file, --scenario, or a .scen as FILE."
         )
-    if values["count"] and values["agents"]:
+    if values["count"] and (values["agents"] or values["agents_file"]):
         raise click.UsageError("--agents needs a scenario.")
     check_output("--picture", values["picture"], PICTURE_SUFFIXES)
     from gridroute.cli.answering import answer_fleet

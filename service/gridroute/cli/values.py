@@ -135,7 +135,9 @@ def _slope(text: str) -> object:
     return [[float(grade), float(factor)] for grade, factor in pairs]
 
 
-def _agent(text: str) -> dict[str, object]:
+def _agent(text: str) -> object:
+    if text.lstrip().startswith("{"):
+        return orjson.loads(text)
     start, goal, *heading = text.split(":", 2)
     return {"start": _point(start), "goal": _point(goal)} | ({"start_heading": heading[0]} if heading else {})
 
@@ -158,5 +160,7 @@ CLOSURE = Written(
 LOCK = Written("KEY[=DOOR][=required]", _lock, "a lock: a key's area and its door's, such as 0,2=2,2:3,2")
 JUMPS = Written("[all:]ROWS,COLS[=COST]", _jumps, "a jump, such as -1,2=3, or all:1,2 for every way")
 SLOPE = Written("GRADE=FACTOR,...", _slope, "tobler, or grades and their factors, such as -0.5=2,0=1,0.5=4")
-AGENT = Written("R,C:R,C[:HEADING]", _agent, "an agent: a start and a goal, such as 0,0:5,5")
+AGENT = Written(
+    "R,C:R,C[:HEADING]", _agent, "an agent: a start and a goal, such as 0,0:5,5, or a JSON object"
+)
 EDIT = Written("R,C[:R,C]=KIND", _edit, f"R,C=KIND or R,C:R,C=KIND with a KIND of {KINDS}")

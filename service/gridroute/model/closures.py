@@ -73,6 +73,11 @@ class Closures:
     def closed_at(self, tick: int) -> Array:
         return np.asarray(self.cells[self.next_closing(self.owners, tick) == tick])
 
+    def first_closed(self, cell: int, since: int) -> int:
+        """The first tick from the given one on at which this cell is closed, or NEVER."""
+        owners = self.owners[self.cells.searchsorted(cell) : self.cells.searchsorted(cell, "right")]
+        return int(self.next_closing(owners, since).min(initial=NEVER))
+
     def collisions(self, route: Array) -> Iterator[tuple[int, str]]:
         """The first tick at which a route of these cells is on a closed one, if it ever is."""
         arrivals = np.flatnonzero(np.diff(route, prepend=-1))

@@ -97,7 +97,9 @@ class Question:
         end_check=traffic.early_end,
         excludes=(*_BODIES, "max_breaks", "diagonals", "jumps", "closures", "nearest"),
     )
-    closures: Closures | None = rule(None, check=closed_cells, excludes=(*_BODIES, "cycle"))
+    closures: Closures | None = rule(
+        None, check=closed_cells, traits=Trait.FOR_FLEETS, excludes=(*_BODIES, "cycle")
+    )
     locks: Locks | None = rule(None, check=locked_doors, end_check=missing_key, excludes=_BODIES)
     snapped: tuple[Move, ...] | None = not_a_rule(None)  # for the reply: the points here have been moved
     snap: float = not_a_rule(0.0)  # how far `moved_goal` may go, should no route end where it is now

@@ -32,9 +32,8 @@ def find_plan(question: FleetQuestion, budget: Budget, context: Context, spare_s
 
 
 def plan_reply(plan: Plan) -> Reply:
-    return {
-        name: value for name, value in vars(plan).items() if name != "blocked_agents" or value is not None
-    }
+    optional = "blocked_agents", "order"
+    return {name: value for name, value in vars(plan).items() if name not in optional or value is not None}
 
 
 def fleet(body: object, context: Context) -> Reply:

@@ -93,6 +93,7 @@ class Moving(NamedTuple):
     spots: Sequence[Spot]
     times: Sequence[float]  # when each spot is reached, as a share of `seconds`; the first is 0
     seconds: float
+    gone_at: float | None = None  # the share of `seconds` from which they are not shown
 
 
 Shape = Cells | Line | Polygon | Disc | Label | Moving

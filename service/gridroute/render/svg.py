@@ -77,10 +77,12 @@ def _add_moving(group: Element, moving: Moving) -> None:
         _add_shape(carrier, shape)
     shifts = [(x - left, y - top) for x, y in (*moving.spots, moving.spots[-1])]
     times = ";".join(f"{time:.7f}".rstrip("0").rstrip(".") for time in (*moving.times, 1))
+    timing = {"dur": f"{moving.seconds:g}s", "repeatCount": "indefinite"}
     motion = _add(carrier, "animateTransform", attributeName="transform", type="translate", keyTimes=times)
-    _set(
-        motion, values=_points(shifts).replace(" ", ";"), dur=f"{moving.seconds:g}s", repeatCount="indefinite"
-    )
+    _set(motion, values=_points(shifts).replace(" ", ";"), **timing)
+    if moving.gone_at is not None:
+        hiding = _add(carrier, "animate", attributeName="opacity", calcMode="discrete", values="1;0")
+        _set(hiding, keyTimes=f"0;{moving.gone_at:.7f}", **timing)
 
 
 def _add_runs(group: Element, cells: Cells) -> None:

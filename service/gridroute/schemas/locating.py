@@ -119,7 +119,7 @@ _LOCATORS: dict[str, Callable[[Any, Board, str], Any]] = {
     "start": cell_of,
     "goal": cell_of,
     **dict.fromkeys(("starts", "goals"), _area),
-    **dict.fromkeys(("via", "sources", "targets"), cells_of),
+    **dict.fromkeys(("via", "sources", "targets", "previous"), cells_of),
     "path": partial(cells_of, may_be_off=True),  # leaving the board is a verdict, not a refusal
     "edits": _edits,
     "links": _links,

@@ -38,6 +38,7 @@ INLINE_BOARD_FIELDS = ("board", "cell_values", "legend", "resolution", "origin")
 CELLS_PER_EDIT, EDITS_PER_PATCH = 100, 100
 
 _AREAS, _AREAS_WITHIN = ("starts", "goals"), {"closures": ("cells",), "locks": ("key", "door")}
+_PATHS_WITHIN = {"avoid": ("path", "the paths to avoid"), "agents": ("previous", "the previous paths")}
 # field: (its limit, what it lists)
 _LIMITED_LISTS = {
     "starts": ("max_goals", "starts"),
@@ -78,10 +79,11 @@ def check_list_lengths(body: object, limits: Limits) -> None:
             if name in _LIMITED_LISTS and isinstance(value, Sized) and getattr(value, "shape", None) != ():
                 limit, what = _LIMITED_LISTS[name]
                 limits.check(limit, len(value), what, f"/{name}")
-        if "avoid" in body and is_sequence(body["avoid"]):
-            paths = (mover.get("path") for mover in body["avoid"] if isinstance(mover, Mapping))
-            points = sum(len(path) for path in paths if path is not None and is_sequence(path))
-            limits.check("max_path_points", points, "points in the paths to avoid", "/avoid")
+            if name in _PATHS_WITHIN and is_sequence(value):
+                key, what = _PATHS_WITHIN[name]
+                paths = (entry.get(key) for entry in value if isinstance(entry, Mapping))
+                points = sum(len(path) for path in paths if path is not None and is_sequence(path))
+                limits.check("max_path_points", points, f"points in {what}", f"/{name}")
 
 
 def heights_of(given: Fields, find_board: Callable[[str], Board] | None) -> Any:
@@ -271,7 +273,8 @@ def field_question(given: Fields, board: Board, limits: Limits) -> FieldQuestion
 
 def _agent(given: dict[str, Any], rules: Rules, board: Board, pointer: str) -> Agent:
     try:
-        return Agent(given["start"], given["goal"], heading_at(given, "start", rules, board))
+        timing = {name: given[name] for name in ("hold", "stays", "previous") if name in given}
+        return Agent(given["start"], given["goal"], heading_at(given, "start", rules, board), **timing)
     except GridrouteError as error:
         raise error.under(pointer) from None
 
@@ -287,6 +290,8 @@ def fleet_question(given: Fields, board: Board) -> FleetQuestion:
             _agent(each, rules, board, f"/agents/{number}") for number, each in enumerate(given["agents"])
         ),
         improve_ms=given.get("improve_ms", DEFAULT_IMPROVE_MS),
+        closures=given.get("closures"),
+        include=frozenset(given.get("include", ())),
     )
 
 

@@ -54,6 +54,33 @@ def occupant(table: Reservations, cell: int, tick: int) -> int:
 
 
 @inline
+def is_taken(table: Reservations, cell: int, tick: int) -> bool:
+    return bool(table.intervals[unsigned(interval_at(table, cell, tick))].opens > tick)
+
+
+@inline
+def earliest_like(timing: Any, tick: int) -> int:
+    """From its `horizon` on, all repeats each `period`. For a tick less than two periods past that."""
+    return int(tick - timing.period if tick >= timing.horizon + timing.period else tick)
+
+
+@inline
+def closes_ring(table: Reservations, source: int, target: int, tick: int, longest: int) -> bool:
+    """Whether the agents that follow a step, which arrives at this tick, form a line back to its target.
+
+    A line of more than `longest` is taken to do so.
+    """
+    for _ in range(longest):
+        interval = table.intervals[interval_at(table, source, tick - 1)]
+        if interval.closes != tick - 1 or interval.came_from == NOWHERE:
+            return False
+        source = widen(interval.came_from)
+        if source == target:
+            break
+    return True
+
+
+@inline
 def is_closed_from(table: Reservations, interval: int, cell: int) -> bool:
     """Whether an agent that closes the interval comes from this cell. Several may arrive at once."""
     closes = table.intervals[unsigned(interval)].closes
@@ -66,11 +93,14 @@ def is_closed_from(table: Reservations, interval: int, cell: int) -> bool:
 
 @inline
 def _make_room(table: Reservations, cell: int) -> bool:
-    """For one more visit. A block that is full moves to the end, with twice the room."""
+    """For one more visit. A block that is full moves to the end, with twice the room.
+
+    One that lists closures has no room of its own, since other cells may share it.
+    """
     block, first = table.blocks[cell], table.used[0]
     if block.visits < block.room:
         return True
-    room = 2 * block.room + 1
+    room = 2 * block.visits + 1
     if first + room >= len(table.intervals):
         return False
     for position in range(block.visits + 1):
@@ -80,8 +110,8 @@ def _make_room(table: Reservations, cell: int) -> bool:
 
 
 @inline
-def reserve(table: Reservations, agent: int, path: Array) -> bool:
-    """Add a path that collides with none, and stays on its last cell. False if it did not all fit."""
+def reserve(table: Reservations, agent: int, path: Array, stays: bool) -> bool:
+    """Add a path that collides with none, and that `stays` on its last cell. False if it did not all fit."""
     intervals, end = table.intervals, len(path)
     while end:
         cell, arrival = path[end - 1], end - 1
@@ -98,7 +128,7 @@ def reserve(table: Reservations, agent: int, path: Array) -> bool:
         before, block.visits = intervals[split], block.visits + 1
         before.closes, before.agent = arrival - 1, agent
         before.came_from = path[arrival - 1] if arrival else NOWHERE
-        intervals[split + 1].opens = end if end < len(path) else FOREVER + 1
+        intervals[split + 1].opens = FOREVER + 1 if stays and end == len(path) else end
         end = arrival
     return True
 

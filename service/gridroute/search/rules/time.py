@@ -20,6 +20,8 @@ from gridroute.search.kernels.memory import FORBIDDEN, NO_RETRY, Label, Place, S
 from gridroute.search.kernels.reservations import (
     FOREVER,
     Reservations,
+    closes_ring,
+    earliest_like,
     free_from,
     interval_at,
     is_closed_from,
@@ -30,8 +32,10 @@ from gridroute.search.spec import SearchSpec, scale_of
 
 RANKS_PER_STEP = 4
 WINDOW_BITS, NO_WINDOW = 4, 31
-# Positions in Time.aim: the first tick at which a route could end, and the parity of its goal's row + column
-EARLIEST_END, GOAL_COLOUR = range(2)
+# Positions in Time.aim: the first tick at which a route could end, the parity of its goal's row + column, and
+# whether it ends only where it can stay for good
+EARLIEST_END, GOAL_COLOUR, MUST_STAY = range(3)
+LONGEST_RING = 256  # where agents may not rotate, a step in the midst of a longer line is not tried
 
 
 def window_bits(spec: SearchSpec, run: Run) -> int:
@@ -48,7 +52,7 @@ class Time(NamedTuple):
     table: Reservations
     horizon: int
     period: int
-    among_agents: bool  # then a route may not swap cells with one, and ends only where it can stay for good
+    among_agents: bool  # then a route may not swap cells with one
     wait_price: float
     tick_bits: int
     window_bits: int
@@ -57,17 +61,18 @@ class Time(NamedTuple):
     colour_price: float  # the least that a change of colour adds: see `guide`
     ranks_per_cost: float
     bits: int
+    may_rotate: bool = True  # whether a ring of agents may all move at once
 
     @classmethod
     def of(cls, spec: SearchSpec, run: Run, timetable: Timetable | None = None) -> "Time":
         table, horizon, period, max_intervals, among_agents = timetable or timetable_of(spec.question, run)
         wait_price, least_step = spec.rules.wait_cost, scale_of(spec, run.grid, run.shortcuts).least_step
         tick_price = float(run.shortcuts.costs.min(initial=min(wait_price, least_step)))
-        aim, colour_price = np.zeros(2, np.int64), 0.0
+        aim, colour_price = np.array([0, 0, among_agents], np.int64), 0.0
         if among_agents and spec.is_guided:
             goals = np.asarray(spec.goals)
             colours = np.unique(run.grid.points(goals).sum(axis=1) & 1)
-            aim[:] = np.min(free_from(table, goals)), colours[0]
+            aim[:MUST_STAY] = np.min(free_from(table, goals)), colours[0]
             if len(colours) == 1 and not run.shortcuts:
                 colour_price = min(tick_price, wait_price - tick_price)
         tick_bits = (horizon + period - 1).bit_length()
@@ -79,7 +84,7 @@ class Time(NamedTuple):
     def successor(self, held: int, step: Step) -> tuple[float, int, int]:
         now, intervals = _tick(self, held), self.table.intervals
         if step.action == WAIT:
-            tick = _earliest_like(self, now + step.delay)
+            tick = earliest_like(self, now + step.delay)
             waited = _packed(self, step.source, tick, interval_at(self.table, step.source, tick))
             return self.wait_price * step.delay, waited | 1 << self.tick_bits, NO_RETRY
         own = _interval(self, step.source, held)
@@ -87,7 +92,7 @@ class Time(NamedTuple):
         # To wait a whole period longer would change nothing.
         latest = min(last_here + 1, max(now + 1, self.horizon) + self.period - 1)
         tick = now + 1 + step.delay
-        lap = tick - _earliest_like(self, tick)
+        lap = tick - earliest_like(self, tick)
         ahead = interval_at(self.table, step.target, tick - lap)
         tick, closes = max(tick, intervals[unsigned(ahead)].opens + lap), intervals[unsigned(ahead)].closes
         reopens = intervals[unsigned(ahead + 1)].opens + lap if closes < FOREVER else FOREVER
@@ -95,9 +100,11 @@ class Time(NamedTuple):
         is_safe = tick <= min(latest, closes + lap)
         if is_safe and self.among_agents and tick > last_here:
             is_safe = not is_closed_from(self.table, own, step.target)  # the two would swap
+            if is_safe and not self.may_rotate and intervals[unsigned(ahead)].opens == tick:
+                is_safe = not closes_ring(self.table, step.source, step.target, tick, LONGEST_RING)
         if not is_safe:
             return FORBIDDEN, held, retry
-        alike = _earliest_like(self, tick)
+        alike = earliest_like(self, tick)
         if alike != tick - lap:
             ahead = interval_at(self.table, step.target, alike)
         return self.wait_price * (tick - now - 1), _packed(self, step.target, alike, ahead), retry
@@ -121,7 +128,7 @@ class Time(NamedTuple):
 
     def end_price(self, cell: int, held: int) -> float:
         is_last = self.table.intervals[unsigned(_interval(self, cell, held))].closes == FOREVER
-        return 0.0 if is_last or not self.among_agents else FORBIDDEN
+        return 0.0 if is_last or not self.aim[MUST_STAY] else FORBIDDEN
 
     def guide(self, held: int, label: Label, place: Place, estimate: float) -> tuple[float, int]:
         """A route cannot end before the last other agent has left its goal.
@@ -153,9 +160,3 @@ def _interval(rule: Time, cell: int, held: int) -> int:
 @inline
 def _packed(rule: Time, cell: int, tick: int, interval: int) -> int:
     return (interval - widen(rule.table.blocks[unsigned(cell)].first)) << rule.tick_bits + 1 | tick
-
-
-@inline
-def _earliest_like(rule: Time, tick: int) -> int:
-    """For a tick that is less than two periods past the horizon."""
-    return tick - rule.period if tick >= rule.horizon + rule.period else tick

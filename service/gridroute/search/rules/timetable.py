@@ -39,7 +39,10 @@ def timetable_of(question: Question, run: Run) -> Timetable:
     if source is None:
         return _TIMELESS
     if source.kept is None:
-        source.kept = _of_traffic(source, run) if isinstance(source, Traffic) else _of_closures(source, run)
+        if isinstance(source, Traffic):
+            source.kept = _of_traffic(source, run)
+        else:
+            source.kept = of_closures(source, run, source.horizon)
     timetable: Timetable = source.kept
     return timetable
 
@@ -52,8 +55,13 @@ def _of_traffic(traffic: Traffic, run: Run) -> Timetable:
     return Timetable(table, int(traffic.ticks.max(initial=-1)) + 1, 1, max_intervals, True)
 
 
-def _of_closures(closures: Closures, run: Run) -> Timetable:
-    """Each closing is a visit. They are listed up to two periods past the horizon, as rules/time.py needs."""
+def of_closures(closures: Closures | None, run: Run, horizon: int) -> Timetable:
+    """Each closing is a visit. They are listed up to two periods past `horizon`, as rules/time.py needs.
+
+    If that is earlier than the closures' own, the timetable is true only up to it.
+    """
+    if closures is None:
+        return Timetable(empty_table(run, 0), horizon, 1, 0, False)
     run.charge(BYTES_PER_VISIT * len(closures.cells) // 2)
     cells, owners = closures.cells, closures.owners
     # The cells that a closure has to itself share one list of intervals, which keeps a long gate small.
@@ -61,8 +69,8 @@ def _of_closures(closures: Closures, run: Run) -> Timetable:
     leaders = np.full(len(closures.firsts), NOWHERE)
     leaders[owners[is_alone]] = cells[is_alone]
     is_listed = ~is_alone | (leaders[owners] == cells)
-    end = closures.horizon + 2 * closures.period
-    repeats = -((closures.firsts - end) // closures.everys) * (closures.untils > closures.firsts)
+    end = horizon + 2 * closures.period
+    repeats = (-((closures.firsts - end) // closures.everys)).clip(1) * (closures.untils > closures.firsts)
     run.budget.check()
 
     run.charge(BYTES_PER_VISIT * int(repeats[owners[is_listed]].sum()))
@@ -73,7 +81,7 @@ def _of_closures(closures: Closures, run: Run) -> Timetable:
     run.budget.check()
     table, max_intervals = _table(run, cells[is_listed][entry], closures.firsts[owner] + shift, lasts)
     table.blocks[cells[is_alone]] = table.blocks[leaders[owners[is_alone]]]
-    return Timetable(table, closures.horizon, closures.period, max_intervals, False)
+    return Timetable(table, horizon, closures.period, max_intervals, False)
 
 
 def _table(

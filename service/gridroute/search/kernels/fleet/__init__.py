@@ -1,1 +1,1 @@
-"""Planning for many agents at once: a first plan by LaCAM over PIBT, and its improvement by LNS."""
+"""Planning for many agents at once: LaCAM over PIBT for a first plan, LNS and a joint search for more."""

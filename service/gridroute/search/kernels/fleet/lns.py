@@ -10,27 +10,34 @@ import numpy as np
 
 from gridroute.model.cells import Array
 from gridroute.search.kernels import best_first, label_store, stores
-from gridroute.search.kernels.compiler import inline, kernel
-from gridroute.search.kernels.fleet.neighbourhoods import MEMORY, Floor, Paths, choose, pick_strategy
+from gridroute.search.kernels.compiler import inline, kernel, widen
+from gridroute.search.kernels.fleet.neighbourhoods import MEMORY, choose, pick_strategy
+from gridroute.search.kernels.fleet.schedule import (
+    Paths,
+    Schedule,
+    free_start,
+    keep_start,
+    price_if_free,
+    release_path,
+    reserve_path,
+)
 from gridroute.search.kernels.frontier import Parts
 from gridroute.search.kernels.goals import ROUNDING
 from gridroute.search.kernels.heuristics import Tabled
-from gridroute.search.kernels.memory import Label
-from gridroute.search.kernels.moves import locate, offset_of
-from gridroute.search.kernels.policies import moved
+from gridroute.search.kernels.moves import locate
 from gridroute.search.kernels.queues import LENGTH, SEEDED
-from gridroute.search.kernels.reservations import free_from, release, reserve
+from gridroute.search.kernels.reservations import free_from
 from gridroute.search.kernels.stats import EXPANDED, FULL, PAUSE_AT, PAUSED, Stats, must_pause
 
 # Positions in Lns.counts
-IDLE_ROUNDS, IS_FULL, PLACED = range(3)
+IDLE_ROUNDS, IS_FULL = range(2)
 # Setting up an agent's search takes about as long as this many states.
 STATES_PER_SET_UP = 50
 TICKS_PER_STATE = 4
 
 
 class Lns(NamedTuple):
-    floor: Floor
+    schedule: Schedule
     parts: Any  # the core's, for `avoid`, with a seed for each agent; each search has a heuristic of its own
     cost_tables: Array  # by agent: see Tabled
     round_stats: Stats
@@ -42,26 +49,37 @@ class Lns(NamedTuple):
 
 
 @inline
+def begin_round(lns: Lns, size: int) -> None:
+    counts = lns.round_stats.counts
+    counts[EXPANDED], counts[PAUSE_AT] = STATES_PER_SET_UP * size, lns.states_per_round
+
+
+@kernel
 def replan(lns: Lns, place: int, limit: float) -> bool:
     """Whether the agent at this place in the group has a route for less than `limit`. It goes in `trial`."""
-    floor, parts, trial, agent = lns.floor, lns.parts, lns.trial, lns.group[place]
-    store, queue, goals, goal = parts.store, parts.queue, parts.goals, parts.goals.goals[0]
+    schedule, parts, trial, number = lns.schedule, lns.parts, lns.trial, lns.group[place]
+    store, queue, goals, agent = parts.store, parts.queue, parts.goals, schedule.agents[number]
     label_store.clear(store, parts.memory)
     queue.counts[LENGTH] = queue.counts[SEEDED] = queue.floor[0] = 0
-    goal.cell, goal.cost = floor.paths.cells[agent, floor.paths.lengths[agent] - 1], np.nan
-    seeds, goals.stages[0].limit = parts.seeds[agent : agent + 1], limit
-    heuristic = Tabled(floor.hops[agent], lns.cost_tables[agent], parts.heuristic.step)
-    row, col = locate(goal.cell, floor.graph.width)
-    parts.memory.aim[0], parts.memory.aim[1] = free_from(floor.table, goal.cell), (row + col) & 1
+    goal = goals.goals[0]
+    goal.cell, goal.cost, goals.stages[0].limit = agent.goal, np.nan, limit
+    seeds = parts.seeds[number : number + 1]
+    heuristic = Tabled(schedule.hops[number], lns.cost_tables[number], parts.heuristic.step)
+    free_start(schedule, number)
+    aim, (row, col) = parts.memory.aim, locate(goal.cell, parts.width)
+    aim[0], aim[1], aim[2] = free_from(schedule.table, goal.cell) * agent.stays, (row + col) & 1, agent.stays
     best_first.search(
         Parts(parts.policy, parts.memory, heuristic, queue, store, seeds, *parts[6:]), lns.round_stats
     )
+    keep_start(schedule, number)
     if not goal.cost < limit:
         return False
     path = trial.cells[place]
     length = stores.trace_back(store, parts.memory, goal.node, path)
-    if length > len(path):
+    if length + agent.hold > len(path):
         return False
+    for _ in range(agent.hold):
+        length = stores.put(path, length, agent.start)
     for tick in range(length // 2):
         path[tick], path[length - 1 - tick] = path[length - 1 - tick], path[tick]
     trial.lengths[place], trial.costs[place] = length, goal.cost
@@ -69,53 +87,45 @@ def replan(lns: Lns, place: int, limit: float) -> bool:
 
 
 @inline
-def reserve_path(lns: Lns, agent: int, paths: Paths, row: int) -> bool:
-    return reserve(lns.floor.table, agent, paths.cells[row, : paths.lengths[row]])
-
-
-@inline
-def release_path(lns: Lns, agent: int, paths: Paths, row: int) -> None:
-    release(lns.floor.table, agent, paths.cells[row, : paths.lengths[row]])
-
-
-@inline
-def keep_trial(lns: Lns, place: int) -> None:
-    paths, trial, agent = lns.floor.paths, lns.trial, lns.group[place]
+def _keep_trial(lns: Lns, place: int) -> None:
+    paths, trial, agent = lns.schedule.paths, lns.trial, lns.group[place]
     paths.lengths[agent], paths.costs[agent] = trial.lengths[place], trial.costs[place]
     for tick in range(trial.lengths[place]):
         paths.cells[agent, tick] = trial.cells[place, tick]
 
 
-@inline
-def begin_round(lns: Lns, size: int) -> None:
-    counts = lns.round_stats.counts
-    counts[EXPANDED], counts[PAUSE_AT] = STATES_PER_SET_UP * size, lns.states_per_round
-
-
-@inline
-def _try_group(lns: Lns, group: Array) -> float:
-    """Gives the cost that was saved."""
-    paths, lone_costs, trial = lns.floor.paths, lns.floor.lone_costs, lns.trial
+@kernel
+def try_group(lns: Lns, size: int, given: int) -> float:
+    """Plan the group again, and give the cost saved. The first `given` take their paths in `trial`."""
+    schedule, trial, group = lns.schedule, lns.trial, lns.group[:size]
+    paths, lone_costs = schedule.paths, schedule.lone_costs
     before = after = 0.0  # `after` counts the agents that are not planned yet as if they were alone
     for agent in group:
         before, after = before + paths.costs[agent], after + lone_costs[agent]
-        release_path(lns, agent, paths, agent)
-    placed, is_placed = 0, True
-    while is_placed and placed < len(group):
+        release_path(schedule, agent, paths, agent)
+    placed, is_placed = widen(0), True  # a bare 0 has a type of its own, for which kernels compile again
+    while is_placed and placed < size:
         agent = group[placed]
         after -= lone_costs[agent]
-        is_placed = replan(lns, placed, before * ROUNDING**2 - after)
+        limit, stays = before * ROUNDING**2 - after, schedule.agents[agent].stays
+        if placed < given:
+            trial.costs[placed] = price_if_free(
+                schedule, agent, trial.cells[placed, : trial.lengths[placed]], stays
+            )
+            is_placed = trial.costs[placed] < limit
+        else:
+            is_placed = replan(lns, placed, limit)
         if is_placed:
-            is_placed, after = reserve_path(lns, agent, trial, placed), after + trial.costs[placed]
-            lns.counts[IS_FULL], placed = not is_placed, placed + 1
+            is_placed = reserve_path(schedule, agent, trial, placed, stays)
+            lns.counts[IS_FULL], after, placed = not is_placed, after + trial.costs[placed], placed + 1
     if not is_placed:
         for place in range(placed):
-            release_path(lns, group[place], trial, place)
+            release_path(schedule, group[place], trial, place)
         for agent in group:
-            reserve_path(lns, agent, paths, agent)
+            reserve_path(schedule, agent, paths, agent, schedule.agents[agent].stays)
         return 0.0
-    for place in range(len(group)):
-        keep_trial(lns, place)
+    for place in range(size):
+        _keep_trial(lns, place)
     return before - after if after * ROUNDING**2 < before else 0.0
 
 
@@ -124,7 +134,7 @@ def _within_reach(lns: Lns, size: int) -> tuple[int, int]:
     """How many of the group one round has the states to plan again, and about how many ticks they take."""
     ticks = 0
     for place in range(size):
-        length = lns.floor.paths.lengths[lns.group[place]]
+        length = lns.schedule.paths.lengths[lns.group[place]]
         if ticks + length > lns.states_per_round:
             return place, lns.states_per_round
         ticks += length
@@ -132,31 +142,15 @@ def _within_reach(lns: Lns, size: int) -> tuple[int, int]:
 
 
 @kernel
-def load(lns: Lns, first: int, end: int) -> None:
-    """Price the paths of this range of agents, and put them in the reservation table."""
-    paths, policy = lns.floor.paths, lns.parts.policy
-    for agent in range(first, end):
-        label = label_store.label_of(lns.parts.seeds[agent], lns.parts.modes)
-        for cell in paths.cells[agent, 1 : paths.lengths[agent]]:
-            step = Label(label.cost + lns.parts.memory.wait_price, *label[1:])
-            for heading in range(0, 8, 2):
-                if label.cell + offset_of(heading, lns.floor.graph.width) == cell:
-                    step = moved(policy, label, heading, False)
-            label = step
-        paths.costs[agent] = label.cost
-        reserve_path(lns, agent, paths, agent)
-
-
-@kernel
 def improve(lns: Lns, stats: Stats) -> int:
     """The plan is whole after each round. FULL means that the reservation table has run out of room."""
     counts = lns.round_stats.counts
     while not must_pause(stats):
-        strategy = lns.strategies[pick_strategy(lns.strategies, lns.floor.rng)]
-        size = choose(lns.floor, strategy.kind, lns.group[: strategy.size])
+        strategy = lns.strategies[pick_strategy(lns.strategies, lns.schedule.rng)]
+        size = choose(lns.schedule, strategy.kind, lns.group[: strategy.size])
         begin_round(lns, size)
         size, ticks = _within_reach(lns, size)
-        gain = _try_group(lns, lns.group[:size])
+        gain = try_group(lns, widen(size), widen(0))
         strategy.gain = strategy.gain * MEMORY + gain
         strategy.work = strategy.work * MEMORY + counts[EXPANDED]
         stats.counts[EXPANDED] += counts[EXPANDED]

@@ -1,14 +1,13 @@
 """Which few agents to plan again together: one that is delayed, and some that may be in its way."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from gridroute.model.cells import Array
 from gridroute.search.kernels.compiler import inline, trailing_zeros, widen
 from gridroute.search.kernels.fleet.rng import below
-from gridroute.search.kernels.moves import Graph, legal_moves, offset_of
-from gridroute.search.kernels.reservations import NOBODY, Reservations, occupant
+from gridroute.search.kernels.fleet.schedule import Schedule, include
+from gridroute.search.kernels.moves import legal_moves, offset_of
+from gridroute.search.kernels.reservations import NOBODY, occupant
 
 # The others are those met on a quicker way to its goal, those that cross its goal late, or any.
 ON_THE_WAY, AT_THE_GOAL, AT_RANDOM = KINDS = range(3)
@@ -16,21 +15,6 @@ ON_THE_WAY, AT_THE_GOAL, AT_RANDOM = KINDS = range(3)
 STRATEGY = np.dtype([("kind", np.int64), ("size", np.int64), ("gain", np.float64), ("work", np.float64)])
 MEMORY = 0.98
 MAX_WALKS, LONGEST_WALK, ROUNDS_PER_BLIND_PICK = 10, 1 << 14, 20
-
-
-class Paths(NamedTuple):
-    cells: Array  # by agent and tick
-    lengths: Array
-    costs: Array
-
-
-class Floor(NamedTuple):
-    graph: Graph
-    table: Reservations
-    paths: Paths
-    hops: Array
-    lone_costs: Array
-    rng: Array
 
 
 @inline
@@ -47,23 +31,16 @@ def pick_strategy(strategies: Array, rng: Array) -> int:
 
 @inline
 def _join(group: Array, size: int, agent: int) -> int:
-    """Gives the group's new size."""
-    if agent == NOBODY or size == len(group):
-        return size
-    for member in group[:size]:
-        if member == agent:
-            return size
-    group[size] = agent
-    return size + 1
+    return size if agent == NOBODY else include(group, size, agent)
 
 
 @inline
-def _delayed_agent(floor: Floor) -> int:
+def _delayed_agent(schedule: Schedule) -> int:
     """The more delayed of two that are drawn from those with a delay."""
     best, longest, draws = 0, 0.0, 0
-    for _ in range(2 * len(floor.lone_costs)):
-        agent = below(floor.rng, len(floor.lone_costs))
-        delay = floor.paths.costs[agent] - floor.lone_costs[agent]
+    for _ in range(2 * len(schedule.lone_costs)):
+        agent = below(schedule.rng, len(schedule.lone_costs))
+        delay = schedule.paths.costs[agent] - schedule.lone_costs[agent]
         if delay >= longest:
             best, longest = agent, delay
         draws += delay > 0
@@ -73,48 +50,51 @@ def _delayed_agent(floor: Floor) -> int:
 
 
 @inline
-def _walk(floor: Floor, agent: int, group: Array, size: int) -> int:
+def _walk(schedule: Schedule, agent: int, group: Array, size: int) -> int:
     """Set off at random from the agent's path, straight for its goal, and add all that it would run into."""
-    hops, tick = floor.hops[agent], below(floor.rng, floor.paths.lengths[agent])
-    cell, last_tick = widen(floor.paths.cells[agent, tick]), tick + LONGEST_WALK
+    hops, tick = schedule.hops[agent], below(schedule.rng, schedule.paths.lengths[agent])
+    cell, last_tick = widen(schedule.paths.cells[agent, tick]), tick + LONGEST_WALK
     while hops[cell] and size < len(group) and tick < last_tick:
-        moves, step, count = legal_moves(floor.graph, cell, False), cell, 0
+        moves, step, count = legal_moves(schedule.policy.graph, cell, False), cell, 0
         while moves:
-            target = cell + offset_of(trailing_zeros(moves), floor.graph.width)
+            target = cell + offset_of(trailing_zeros(moves), schedule.policy.graph.width)
             moves &= moves - 1
             if hops[target] < hops[cell]:
                 count += 1
-                step = target if below(floor.rng, count) == 0 else step
-        size = _join(group, size, occupant(floor.table, step, tick + 1))
-        facing = occupant(floor.table, step, tick)
-        if facing == occupant(floor.table, cell, tick + 1):
+                step = target if below(schedule.rng, count) == 0 else step
+        size = _join(group, size, occupant(schedule.table, step, tick + 1))
+        facing = occupant(schedule.table, step, tick)
+        if facing == occupant(schedule.table, cell, tick + 1):
             size = _join(group, size, facing)
         cell, tick = step, tick + 1
     return size
 
 
 @inline
-def _late_at_goal(floor: Floor, agent: int, group: Array, size: int) -> int:
-    path = floor.paths.cells[agent]
-    block, earliest = floor.table.blocks[path[floor.paths.lengths[agent] - 1]], floor.hops[agent, path[0]]
+def _late_at_goal(schedule: Schedule, agent: int, group: Array, size: int) -> int:
+    path = schedule.paths.cells[agent]
+    block, earliest = (
+        schedule.table.blocks[path[schedule.paths.lengths[agent] - 1]],
+        schedule.hops[agent, path[0]],
+    )
     for interval in range(block.first + block.visits - 1, block.first - 1, -1):
-        if floor.table.intervals[interval].closes + 1 >= earliest:
-            size = _join(group, size, widen(floor.table.intervals[interval].agent))
+        if schedule.table.intervals[interval].closes + 1 >= earliest:
+            size = _join(group, size, widen(schedule.table.intervals[interval].agent))
     return size
 
 
 @inline
-def choose(floor: Floor, kind: int, group: Array) -> int:
+def choose(schedule: Schedule, kind: int, group: Array) -> int:
     """Fill as much of `group` as can be, in the order of planning, and give its size."""
-    size = _join(group, 0, _delayed_agent(floor))
+    size = _join(group, 0, _delayed_agent(schedule))
     if kind == AT_THE_GOAL:
-        size = _late_at_goal(floor, widen(group[0]), group, size)
+        size = _late_at_goal(schedule, widen(group[0]), group, size)
     for _ in range(2 * len(group) if kind == AT_RANDOM else 0):
-        size = _join(group, size, below(floor.rng, len(floor.lone_costs)))
+        size = _join(group, size, below(schedule.rng, len(schedule.lone_costs)))
     for _ in range(MAX_WALKS):
-        size = _walk(floor, widen(group[below(floor.rng, size)]), group, size)
+        size = _walk(schedule, widen(group[below(schedule.rng, size)]), group, size)
     # Three times in four, the delayed agent keeps the first choice of a route.
-    for place in range(min(below(floor.rng, 4), 1), size):
-        other = place + below(floor.rng, size - place)
+    for place in range(min(below(schedule.rng, 4), 1), size):
+        other = place + below(schedule.rng, size - place)
         group[place], group[other] = group[other], group[place]
     return size

@@ -1,8 +1,8 @@
-"""Distances that keep a crowd apart, after traffic flow optimisation (Chen et al., 2024).
+"""How far each cell is from an agent's goal: in moves, or under tolls that keep a crowd apart.
 
-Each agent in turn takes its cheapest way under tolls, and adds itself to the flow along it. A move pays a
-toll for the share of the flow that comes the other way, so aisles settle into one direction each, and a
-little for the flow that goes its own way, so that the crowd spreads out.
+The tolls follow traffic flow optimisation (Chen et al., 2024). Each agent in turn takes its cheapest way, and
+adds itself to the flow along it. A move pays for the share of the flow that comes the other way, so aisles
+settle into one direction each, and a little for the flow that goes its own way, so that the crowd spreads.
 """
 
 from typing import NamedTuple
@@ -10,14 +10,43 @@ from typing import NamedTuple
 from gridroute.model.cells import Array
 from gridroute.search.kernels import queues
 from gridroute.search.kernels.compiler import inline, kernel, trailing_zeros, unsigned, widen
-from gridroute.search.kernels.fleet.hops import UNREACHABLE
 from gridroute.search.kernels.moves import Graph, legal_moves, offset_of
 from gridroute.search.kernels.queues import BUCKET, LENGTH, Buckets
-from gridroute.search.kernels.stats import ANSWER, EXPANDED, FOUND, PAUSED, Stats, must_pause
+from gridroute.search.kernels.stats import (
+    ANSWER,
+    EXHAUSTED,
+    EXPANDED,
+    FOUND,
+    PAUSED,
+    Stats,
+    must_pause,
+    until_pause,
+)
 
+UNREACHABLE = 2**30
 # Whole numbers, in which a move onto a cell of the least weight costs STEP.
 STEP, HEAD_ON, GREATEST_TOLL = 8, 32, 1000
 AGENTS_PER_TOLL = 5
+
+
+@kernel
+def count_hops(ends: Array, stats: Stats, backward: Graph, hops: Array, queue: Array) -> int:
+    """Breadth first. `ends` are the head and tail of `queue`. Cells not yet in it are UNREACHABLE."""
+    head, tail = ends[0], ends[1]
+    pause_at = head + until_pause(stats)
+    while head < min(tail, pause_at):
+        cell, head = widen(queue[unsigned(head)]), head + 1
+        moves, further = legal_moves(backward, cell, False), hops[unsigned(cell)] + 1
+        while moves:
+            beside = cell + offset_of(trailing_zeros(moves), backward.width)
+            moves &= moves - 1
+            # With no branch, since none could be predicted: a cell that was seen before is written over.
+            queue[unsigned(tail)] = beside
+            tail += hops[unsigned(beside)] == UNREACHABLE
+            hops[unsigned(beside)] = min(hops[unsigned(beside)], further)
+    stats.counts[EXPANDED] += head - ends[0]
+    ends[0], ends[1] = head, tail
+    return PAUSED if head < tail else EXHAUSTED
 
 
 class Flows(NamedTuple):
