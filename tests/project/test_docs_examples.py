@@ -1,4 +1,7 @@
-"""Runs the `sh`, `python` and `js` blocks of the README and the docs. `shell` blocks are not run."""
+"""Runs the `sh`, `python` and `js` blocks of the README and the docs. `shell` blocks are not run.
+
+A block must print just what the `text` or `json` block after it shows, and nothing if there is none.
+"""
 
 import json
 import os
@@ -23,6 +26,9 @@ RUNNERS = {
     "js": lambda: [program("node"), "--input-type=module", "--eval"],
 }
 READERS = {"json": json.loads, "text": lambda text: [line.rstrip() for line in text.rstrip().splitlines()]}
+NOT_RUN = {"shell"}
+# The service's own log, when it runs inside an example. No page can show it, since it holds times.
+LOG_LINE = re.compile(r'^\{(?=.*"time":)(?=.*"level":)(?=.*"event":).*\n', re.MULTILINE)
 
 
 class Example(NamedTuple):
@@ -38,11 +44,17 @@ def content(fence):
 
 def examples_in(text):
     fences = list(FENCE.finditer(text))
-    for fence, after in zip(fences, [*fences[1:], None], strict=False):
-        if fence[2] in RUNNERS:
-            is_output = after and after[2] in READERS and not text[fence.end() : after.start()].strip()
-            output = (after[2], content(after)) if is_output else None
-            yield Example(text.count("\n", 0, fence.start()) + 1, fence[2], content(fence), output)
+    while fences:
+        fence = fences.pop(0)
+        line = text.count("\n", 0, fence.start()) + 1
+        if fence[2] in NOT_RUN:
+            continue
+        assert fence[2] in RUNNERS, f"the block at line {line} is neither an example nor the output of one"
+        output = None
+        if fences and fences[0][2] in READERS and not text[fence.end() : fences[0].start()].strip():
+            after = fences.pop(0)
+            output = (after[2], content(after))
+        yield Example(line, fence[2], content(fence), output)
 
 
 def check(example, folder, port):
@@ -51,26 +63,20 @@ def check(example, folder, port):
 
     env = environment(data_dir=folder / "data") | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
     # Where the page shows no reply to compare, only curl can tell that a request was refused.
-    (folder / ".curlrc").write_text("" if example.output else "fail\n")
+    (folder / ".curlrc").write_text("no-progress-meter\n" + ("" if example.output else "fail\n"))
     env["CURL_HOME"] = str(folder)
     command = [*RUNNERS[example.language](), here(example.code)]
     run = subprocess.run(
         command, cwd=folder, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=180
     )
     assert run.returncode == 0, f"the block at line {example.line} failed:\n{run.stderr}"
-    if example.output:
-        language, shown = example.output
-        read = READERS[language]
-        assert read(run.stdout) == read(here(shown)), (
-            f"the block at line {example.line} printed:\n{run.stdout}"
-        )
+    assert not run.stderr, f"the block at line {example.line} printed on standard error:\n{run.stderr}"
+    language, shown = example.output or ("text", "")
+    read, printed = READERS[language], LOG_LINE.sub("", run.stdout)
+    assert read(printed) == read(here(shown)), f"the block at line {example.line} printed:\n{printed}"
 
 
-PAGES = [
-    page
-    for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
-    if any(examples_in(page.read_text()))
-]
+PAGES = [page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))) if "```" in page.read_text()]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -82,11 +88,20 @@ def test_every_example_on_a_page_runs_and_prints_what_the_page_shows(page, tmp_p
             check(example, tmp_path, server.port if server else 8000)
 
 
-@pytest.mark.parametrize("page", ["```sh\nfalse | cat\n```", "```python\nprint(1)\n```\n\n```json\n2\n```"])
+@pytest.mark.parametrize(
+    "page",
+    [
+        pytest.param("```sh\nfalse | cat\n```", id="fails"),
+        pytest.param("```python\nprint(1)\n```\n\n```json\n2\n```", id="prints another thing"),
+        pytest.param("```sh\necho 1\n```", id="prints what is not shown"),
+        pytest.param("```sh\necho 1; echo 2 >&2\n```\n\n```text\n1\n```", id="warns"),
+        pytest.param("```bash\ntrue\n```", id="would not be run"),
+        pytest.param("```text\n1\n```", id="output of nothing"),
+    ],
+)
 def test_a_wrong_example_is_caught(page, tmp_path):
-    (example,) = examples_in(page)
     with pytest.raises(AssertionError, match="line 1"):
-        check(example, tmp_path, 0)
+        check(next(examples_in(page)), tmp_path, 0)
 
 
 def test_a_refused_request_is_caught_though_the_page_shows_no_reply(tmp_path):
