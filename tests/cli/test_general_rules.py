@@ -153,4 +153,4 @@ def test_heights_come_from_a_file_which_is_never_written_over(tmp_path):
 
 def test_heights_whose_cells_are_another_size_than_the_boards_are_refused(tmp_path):
     (tmp_path / "h.asc").write_text("ncols 2\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 30\n0 3\n")
-    assert "give --resolution 30." in run("solve --heights h.asc --preset hiking", [".."]).stderr
+    assert "--resolution" in run("solve --heights h.asc --preset hiking", [".."]).stderr

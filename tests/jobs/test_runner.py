@@ -131,8 +131,8 @@ def test_a_job_shares_searches_as_the_direct_request_does(backend, settings, kin
 
 
 def test_a_matrix_that_cannot_be_searched_backward_is_still_spread_over_workers(backend):
-    rules = {"max_breaks": 1, "cycle": {"day": 1, "night": 1}}
-    request = {"board": "..", "rules": rules, "sources": [[0, 0]] * 500, "targets": [[0, 1]]}
+    locks = [{"key": [[0, 0]], "door": [[0, 1]]}]
+    request = {"board": "..", "locks": locks, "sources": [[0, 0]] * 500, "targets": [[0, 1]]}
     assert backend.jobs.get(add_job(backend, "matrix", request)).chunk_size == 6
 
 

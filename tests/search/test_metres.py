@@ -10,7 +10,7 @@ from hypothesis import given
 from scipy.ndimage import distance_transform_edt, maximum_filter
 
 from gridroute import Board, operations, solve
-from gridroute.model import distances
+from gridroute.model import footprint
 from gridroute.search import snapping
 from gridroute.search.queries import batch as batches
 from tests.support.oracle import STEPS, Oracle
@@ -255,5 +255,5 @@ def test_the_distance_transform_equals_scipys(rng):
     is_closed[1::2, 1::2] = ~np.pad(is_open, 1)
     exact = np.rint(distance_transform_edt(~maximum_filter(is_closed, 3))[3:-3:2, 3:-3:2] ** 2)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(distances, "BAND_CELLS", 30_000)
-        assert (distances.squared_distances(is_open, limit) == np.minimum(exact, (2 * limit - 1) ** 2)).all()
+        patch.setattr(footprint, "BAND_CELLS", 30_000)
+        assert (footprint.squared_distances(is_open, limit) == np.minimum(exact, (2 * limit - 1) ** 2)).all()

@@ -28,7 +28,7 @@ def _request(request: list[click.Option], values: dict[str, Any]) -> tuple[Local
     with reading_inputs(values):
         board = load_board(values["file"], flags.given_among(flags.READING, values))
         if "heights" in fields:
-            fields["heights"] = load_heights(fields["heights"], board)
+            fields["heights"] = load_heights(fields["heights"])
     if board.max_breaks is not None and values["preset"] is None and "max_breaks" not in rules:
         raise click.UsageError(
             "The first line is a judge's N M K, which two problems share. "

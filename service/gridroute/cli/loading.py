@@ -1,6 +1,5 @@
 """Reads a board from disk or standard input, and scenarios."""
 
-import math
 import sys
 import warnings
 from contextlib import AbstractContextManager
@@ -51,19 +50,12 @@ def load_board(path: Path, options: dict[str, Any]) -> LocalBoard:
     return board
 
 
-def load_heights(path: Path, board: Board) -> LocalBoard:
+def load_heights(path: Path) -> LocalBoard:
     """The flags for reading are the board's, so none applies here, and no advice about one is reworded."""
     try:
-        heights = load_board(path, {"cell_values": "heights"})
+        return load_board(path, {"cell_values": "heights"})
     except GridrouteError as error:
         raise click.UsageError(f"--heights {path}: {error}") from None
-    # Grades are measured on the board's cells, so another size would make every one of them wrong.
-    if (side := heights.resolution) and not math.isclose(side, board.resolution or 1, rel_tol=0.005):
-        raise click.UsageError(
-            f"--heights {path} has cells of side {side:g}, and the board has not. "
-            f"If it is the same grid, give --resolution {side:g}."
-        )
-    return heights
 
 
 def text_of(path: Path) -> str:

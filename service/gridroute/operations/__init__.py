@@ -7,13 +7,13 @@ hold NumPy arrays and ready-made JSON, which `encode` writes.
 from gridroute.operations.batches import batch, solve_batch
 from gridroute.operations.context import DEFAULT_TIMEOUT_MS, Context, timeout_ms_of
 from gridroute.operations.costs import cost_field, find_field, find_matrix, matrix
-from gridroute.operations.editing import edited_board
 from gridroute.operations.encoding import Reply, encode
 from gridroute.operations.fleets import find_plan, fleet, read_fleet
 from gridroute.operations.pictures import PICTURES
 from gridroute.operations.routes import (
     compare,
     compare_algorithms,
+    edited_board,
     read_problem,
     solve,
     solve_problem,

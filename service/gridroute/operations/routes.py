@@ -1,6 +1,7 @@
-"""The operations on one route: solve, compare and verify."""
+"""The operations on one route: solve, compare and verify. And edits that are made for good."""
 
 from gridroute import search
+from gridroute.model.board import Board
 from gridroute.model.budget import Budget
 from gridroute.model.errors import GridrouteError
 from gridroute.model.questions import Problem
@@ -61,3 +62,11 @@ def verify(body: object, context: Context) -> Reply:
         "violation": verdict.violation and verdict.violation._asdict(),
         **snapped_field(problem.as_solved(verdict.best).snapped),
     }
+
+
+def edited_board(body: dict[str, object], context: Context) -> Board:
+    """`body` holds a board and `edits`, which are checked as those of a solve are."""
+    ends = {"start": (0, 0), "goal": (0, 0), "rules": {"distance": "steps"}}
+    problem, budget = read_problem({**body, **ends}, context)
+    with budget.applied():
+        return problem.board.edited(problem.edits) if problem.edits else problem.board
