@@ -59,6 +59,7 @@ def steps(*more: Callable[[], object]) -> list[Callable[[], object]]:
         partial(Snapper(plain, board.grid, 1).snapped, [(1, 1)], "/start"),
         partial(solve, replace(plain, via=((4, 4),), include=frozenset({"smooth"})), budget),
         partial(solve, replace(plain, avoid=Traffic([Mover([(0, 1)])], board.grid)), budget),
+        partial(solve, replace(plain, board=board.with_heights(kinds), rules=Rules(slope="tobler")), budget),
         # The board is large enough for a field to make the stores grow.
         *(
             partial(cost_field, FieldQuestion(board=board, rules=rules, start=(0, 0)), budget)

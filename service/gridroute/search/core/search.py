@@ -20,7 +20,7 @@ from gridroute.search.kernels.distortion import shapes_of
 from gridroute.search.kernels.frontier import Parts
 from gridroute.search.kernels.heuristics import Lagrangian, least_priority
 from gridroute.search.kernels.label_store import LABEL, LabelStore
-from gridroute.search.kernels.policies import MAX_DELAYS, Steering, Stepping
+from gridroute.search.kernels.policies import MAX_DELAYS, Steering, Stepping, Turning
 from gridroute.search.kernels.slopes import Slopes
 from gridroute.search.rules.steering import steering_for
 from gridroute.search.run import Run
@@ -128,10 +128,11 @@ class Search:
             origin = run.call(least_priority, self._geometric, seeds, run.grid.width, spec.first_heading)
         rise = scale.greatest_rise + policy.may_enter_walls * policy.wall_price
         queue = storage.new_buckets(run, store, origin, width, rise, scale.least_step)
-        is_plain = spec.rules.walk and not (steering.slot_bits or spec.via or is_uneven)
+        is_plain = spec.rules.walk and not (steering.slot_bits or spec.via)
         is_plain &= run.grid.weights is None or not (policy.pays_mean or spec.is_backward)
-        plain = Stepping(*policy[:3]) if is_plain and not policy.may_enter_walls else policy
-        self._parts = Parts(plain, self.memory, self._geometric, queue, store, *rest)
+        level = Stepping(*policy[:3]) if is_plain else Turning(*policy[:5])
+        quickest = policy if is_uneven or policy.may_enter_walls else level
+        self._parts = Parts(quickest, self.memory, self._geometric, queue, store, *rest)
 
     def advance(self, max_states: float = math.inf) -> bool:
         """Search on, for about this many more states at most. True once the search has ended."""

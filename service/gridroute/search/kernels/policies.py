@@ -59,8 +59,29 @@ class Stepping(NamedTuple):
         return Label(label.cost + price * weight_of(self.graph, cell), cell, 0, 0, 0, label.memory)
 
 
+class Turning(NamedTuple):
+    """A route that has a mode and a stage, on level ground and among walls that it cannot enter."""
+
+    graph: Graph
+    straight_price: float
+    diagonal_price: float
+    modes: Array
+    pays_mean: bool
+
+    def moves_from(self, label: Label) -> int:
+        return int(
+            legal_moves(self.graph, label.cell, False) & self.modes[unsigned(label.mode)].allowed_moves
+        )
+
+    def moved(self, label: Label, heading: int, is_bound: bool) -> Label:
+        cell = label.cell + offset_of(heading, self.graph.width)
+        return _steered(
+            self, label, heading, cell, _level_price(self, label.cell, cell, heading), label.stage
+        )
+
+
 class Steering(NamedTuple):
-    """A route that has a mode and a stage, and whose moves may pay for turns, walls and slopes too."""
+    """As Turning, but its moves may pay for walls and slopes too. Even unused, those slow the loop."""
 
     graph: Graph
     straight_price: float
@@ -78,28 +99,40 @@ class Steering(NamedTuple):
         return int(legal_moves(self.graph, label.cell, may_break) & allowed)
 
     def moved(self, label: Label, heading: int, is_bound: bool) -> Label:
-        graph, mode, way = self.graph, self.modes[unsigned(label.mode)], unsigned(heading)
+        graph, stage = self.graph, label.stage
         cell = label.cell + offset_of(heading, graph.width)
-        # The route itself goes from `source` to `target`, whichever way the search does.
-        source, target = (cell, label.cell) if graph.is_backward else (label.cell, cell)
-        weight = weight_of(graph, target)
-        if self.pays_mean:
-            weight = weight_of(graph, source) / 2 + weight / 2
-        price = (self.diagonal_price if heading & 1 else self.straight_price) * weight
+        price = _level_price(self, label.cell, cell, heading)
         if is_bound:
             price *= self.slopes.least_factor
         elif len(self.slopes.heights) or self.slopes.pays_true_lengths:
+            source, target = (cell, label.cell) if graph.is_backward else (label.cell, cell)
             price *= factor_between(self.slopes, source, target, heading, graph.width)
-        price += mode.turn_price[way]
-        stage = label.stage
         if self.may_enter_walls:
             price += self.wall_price * graph.kinds[unsigned(cell)]
             stage += self.layers > 0 and graph.kinds[unsigned(cell)] == WALL
-        next_mode, next_slot = widen(mode.next_mode[way]), widen(mode.next_slot[way])
-        return Label(label.cost + price, cell, next_mode, next_slot, stage, label.memory)
+        return _steered(self, label, heading, cell, price, stage)
 
 
-Policy = Stepping | Steering
+Policy = Stepping | Turning | Steering
+
+
+@inline
+def _level_price(policy: Turning | Steering, cell: int, next_cell: int, heading: int) -> float:
+    graph = policy.graph
+    if policy.pays_mean:
+        weight = weight_of(graph, cell) / 2 + weight_of(graph, next_cell) / 2
+    else:  # a move pays for the cell that it enters, which in a backward search is the one that it leaves
+        weight = weight_of(graph, cell if graph.is_backward else next_cell)
+    return (policy.diagonal_price if heading & 1 else policy.straight_price) * weight
+
+
+@inline
+def _steered(
+    policy: Turning | Steering, label: Label, heading: int, cell: int, price: float, stage: int
+) -> Label:
+    mode, way = policy.modes[unsigned(label.mode)], unsigned(heading)
+    cost = label.cost + (price + mode.turn_price[way])
+    return Label(cost, cell, widen(mode.next_mode[way]), widen(mode.next_slot[way]), stage, label.memory)
 
 
 @dispatched
