@@ -16,6 +16,9 @@ from gridroute.model.limits import Limits
 
 MOVING_AI_FOLDER = Path(__file__).resolve().parents[2] / "shared" / "maps" / "movingai"
 MOVING_AI_RULES: gridroute.Rules = {"diagonals": "no-corner-cutting"}
+KNIGHT = [
+    {"by": [rows, cols]} for rows in (-2, -1, 1, 2) for cols in (-2, -1, 1, 2) if abs(rows) != abs(cols)
+]
 # Scenario files give lengths to six digits.
 MOVING_AI_TOLERANCE = 1e-5
 

@@ -18,9 +18,6 @@ LAST = SIDE - 1
 TURN = {"turn_cost": 5}
 EIGHT_WAY = {"diagonals": "no-corner-cutting"}
 NIGHTS = {"max_breaks": 10, "cycle": {"day": 1, "night": 1}}
-KNIGHT = [
-    {"by": [rows, cols]} for rows in (-2, -1, 1, 2) for cols in (-2, -1, 1, 2) if abs(rows) != abs(cols)
-]
 
 # From a board's walls to the fields of a request
 Request = Callable[[Array, np.random.Generator], dict[str, Any]]
@@ -94,10 +91,10 @@ def general_rules(rng: np.random.Generator) -> Iterator[tuple[str, dict[str, Any
     flat, heights = np.zeros((SIDE, SIDE), np.uint8), (hills - hills.min()) * 800 / np.ptp(hills)
     hike = {"board": flat, "heights": heights, "resolution": 30, "preset": "hiking"}
     yield "`hiking`, 999 x 999 smooth hills, 30 m cells, 800 m of relief", hike, 0.6
-    knight = {"jumps": KNIGHT, "walk": False}
+    knight = {"jumps": boards.KNIGHT, "walk": False}
     walls = boards.scattered(SIDE, 0.2, rng, rules=knight)
     yield "A knight, 999 x 999 with 20% walls", {"board": walls, "rules": knight}, 0.5
-    few_jumps = {"board": boards.scattered(200, 0.2, rng), "rules": {"jumps": KNIGHT, "max_jumps": 30}}
+    few_jumps = {"board": boards.scattered(200, 0.2, rng), "rules": {"jumps": boards.KNIGHT, "max_jumps": 30}}
     yield "Moves and up to 30 knight's jumps, 200 x 200 with 20% walls", few_jumps, 0.5
     locks = [{"key": key, "required": True} for key in 2 * rng.integers(0, 101, (6, 1, 2))]
     yield "Six required keys, a 201 x 201 maze", {"board": boards.maze(201, rng), "locks": locks}, 2

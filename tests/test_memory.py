@@ -7,9 +7,10 @@ from threading import Timer
 
 import pytest
 
+from gridroute.model.errors import Overloaded
 from gridroute.model.limits import MIB
 from gridroute.runtime.gauges import Gauge
-from gridroute.runtime.memory import SMALL_SHARE_BYTES, MemoryPool, Overloaded, Share
+from gridroute.runtime.memory import SMALL_SHARE_BYTES, MemoryPool, Share
 from tests.support.solving import refusal
 
 HOLDER = """

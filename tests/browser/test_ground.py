@@ -51,7 +51,7 @@ def test_a_small_stored_board_keeps_its_heights_and_lends_them(playground, serve
     stored = server.http.post("/v1/boards", json=body).json()["board_id"]
     for cells in (
         {"board_id": stored},
-        {"board": ["....", "....", ".#.."], "heights": stored, "resolution": 40},
+        {"board": ["....", "....", ".#.."], "heights": stored, "resolution": 30},
     ):
         request = cells | {"preset": "hiking"}
         assert playground(**request).answer() == cost_of(server, request)

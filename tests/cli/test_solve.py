@@ -300,12 +300,15 @@ def test_a_doubtful_file_is_refused_with_the_flags_that_settle_it():
         assert (settled.stdout, settled.stderr) == (cost, "")
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "examples").iterdir()), ids=lambda path: path.name)
+EXAMPLE_MAPS = sorted(path for path in (ROOT / "examples").glob("*.*") if path.suffix != ".py")
+
+
+@pytest.mark.parametrize("path", EXAMPLE_MAPS, ids=lambda path: path.name)
 def test_the_examples_give_no_warning(path):
     path = next(filter(Path.exists, map(path.with_suffix, (".tmx", ".yaml", ".map"))), path)  # the main file
-    weights = {"cell_values": "weights"} if path.suffix in (".csv", ".asc") else {}
+    cell_values = {".csv": "weights", ".asc": "weights", ".tif": "heights"}.get(path.suffix)
     with warnings.catch_warnings(action="error"):
-        assert gridroute.Board.open(path, **weights).open_cells
+        assert gridroute.Board.open(path, cell_values=cell_values).open_cells
 
 
 def test_a_file_is_held_to_the_limit_on_a_body():

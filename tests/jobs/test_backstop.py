@@ -12,12 +12,12 @@ import orjson
 import pytest
 
 from gridroute import search
-from gridroute.model.errors import GridrouteError
+from gridroute.model.errors import GridrouteError, Overloaded
 from gridroute.model.limits import MIB
 from gridroute.runtime import backstop
 from gridroute.runtime.backstop import Backstop
 from gridroute.runtime.gauges import Gauge
-from gridroute.runtime.memory import MemoryPool, Overloaded
+from gridroute.runtime.memory import MemoryPool
 from tests.support.load import SMALL, SMALL_COST
 from tests.support.work import add_job, result_text, work_on
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import gridroute
-from gridroute import solve
-from tests.support.solving import refusal
+from gridroute import operations, solve
+from tests.support.solving import call, refusal
 
 BOARD = ["...", "..."]
 
@@ -52,7 +52,7 @@ BOARD = ["...", "..."]
     ],
 )
 def test_a_wrong_field_is_refused_with_its_pointer_and_a_hint(fields, pointer, words):
-    error = refusal(solve, BOARD, **fields)
+    error = refusal(call, operations.solve, {"board": BOARD} | fields)
     assert (error.code, error.status, error.errors[0].pointer) == ("invalid-request", 422, pointer)
     assert words in error.detail
 

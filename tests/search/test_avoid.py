@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from gridroute import Board, solve
-from tests.search.test_core import lower_thresholds
+from gridroute import Board, operations, solve
 from tests.support.oracle import STEPS
 from tests.support.solving import (
     MORE,
+    call,
     check_path,
     in_metres,
     random_point,
@@ -20,6 +20,7 @@ from tests.support.solving import (
     same_cost,
     seeded,
 )
+from tests.support.thresholds import lower_thresholds
 from tests.support.traffic_oracle import TrafficOracle
 
 CORRIDOR = ["....", "#.##"]
@@ -156,7 +157,7 @@ def test_verify_names_the_agent_and_the_tick(path, index, words):
     ],
 )
 def test_refusals_name_the_field(fields, code, pointer):
-    error = refusal(solve, CORRIDOR, goal=[0, 3], **{"avoid": [], **fields})
+    error = refusal(call, operations.solve, {"board": CORRIDOR, "goal": [0, 3], "avoid": [], **fields})
     assert (error.code, error.errors[0].pointer) == (code, pointer)
 
 

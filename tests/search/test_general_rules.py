@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 import gridroute
-from benchmarks.boards import maze, scattered
-from benchmarks.mixes import KNIGHT
+from benchmarks.boards import KNIGHT, maze, scattered
 from gridroute import operations, solve
 from gridroute.model.closures import LAST_TICK
 from gridroute.model.limits import MIB

@@ -4,9 +4,10 @@ from contextlib import contextmanager
 
 import pytest
 
+from gridroute.model.errors import Overloaded
 from gridroute.model.limits import MIB
 from gridroute.runtime.gauges import Gauge
-from gridroute.runtime.memory import Overloaded, Share
+from gridroute.runtime.memory import Share
 from gridroute.web import ticket as ticket_module
 from gridroute.web.admission import most_requests
 from gridroute.web.body import PIECE_BYTES

@@ -17,13 +17,13 @@ from gridroute.jobs.results import PackedSlice, pack_slice
 from gridroute.jobs.states import Claim, JobStates
 from gridroute.model.board import Board
 from gridroute.model.budget import Budget, holding, reserve
-from gridroute.model.errors import GridrouteError
+from gridroute.model.errors import GridrouteError, Overloaded
 from gridroute.operations import Context
 from gridroute.runtime import caches
 from gridroute.runtime.backstop import Backstop
 from gridroute.runtime.gauges import Gauge
 from gridroute.runtime.machine import return_free_memory, usable_memory
-from gridroute.runtime.memory import MemoryPool, Overloaded, Share
+from gridroute.runtime.memory import MemoryPool, Share
 from gridroute.runtime.settings import Settings
 from gridroute.store.cache import BoardCache
 from gridroute.store.encoding import decode_board, decoding_bytes

@@ -95,6 +95,10 @@ class Interrupted(Exception):
     """
 
 
+class Overloaded(Interrupted):
+    """Others hold what the work needs."""
+
+
 def quoted(value: object, most: int = 40) -> str:
     """A caller's text, cut short enough to repeat in a message."""
     text = str(value)

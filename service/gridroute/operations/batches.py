@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from itertools import chain, takewhile
 from time import monotonic
 from typing import Generic, TypeVar
@@ -89,13 +89,16 @@ class _Batch(Generic[Kept]):
         self._context, self._keep, self._first_query = context, keep, first_query
         self._counted_bytes = self._board.nbytes
         self.queries = top["queries"]
+        # Given back once all are answered, since whatever is still held is taken for the reply's size.
+        self.working_memory = ExitStack()
         self.kept: dict[int, Kept] = {}
         # Past the deadline the rest share one refusal, since to make each its own would make the reply late.
         self._too_late: list[Kept] = []
-        if top.get("avoid") or top.get(
-            "closures"
-        ):  # the queries share its reservation table, which outlives each one's stage
-            self._budget.reserve(traffic.BYTES_PER_CELL * len(board.grid.kinds))
+        # The queries share a reservation table, which outlives each one's stage.
+        if top.get("avoid") or top.get("closures"):
+            self.working_memory.enter_context(
+                self._budget.holding(traffic.BYTES_PER_CELL * len(board.grid.kinds))
+            )
 
     def groups(self) -> list[list[int]]:
         with suppress(GridrouteError), self._budget.applied():  # past the deadline, each fails by itself
@@ -106,7 +109,7 @@ class _Batch(Generic[Kept]):
         checkpoint()
         # Grids that earlier queries left on the board have outlived their stages, and no cache counts them.
         if (grown := self._board.nbytes - self._counted_bytes) > 0:
-            self._budget.reserve(grown)
+            self.working_memory.enter_context(self._budget.holding(grown))
             self._counted_bytes += grown
         return problems.query_problem(self._top, self.queries[position], self._board, self._context.limits)
 
@@ -198,7 +201,8 @@ def solve_batch(
     `first_query` is where these queries sit in a larger batch, for the pointers in errors.
     """
     work, seconds = _Batch(body, context, keep, first_query), context.slice_seconds
-    answered = work.answer_all(context.threads) if seconds == math.inf else work.answer_for(seconds)
+    with work.working_memory:
+        answered = work.answer_all(context.threads) if seconds == math.inf else work.answer_for(seconds)
     return [work.kept[position] for position in range(answered)]
 
 

@@ -6,12 +6,12 @@ import random
 import threading
 from time import monotonic, sleep
 
-from gridroute.model.errors import GridrouteError
+from gridroute.model.errors import GridrouteError, Overloaded
 from gridroute.model.limits import MIB, setting_name
 from gridroute.runtime import caches
 from gridroute.runtime.gauges import Gauge
 from gridroute.runtime.machine import resident_bytes, return_free_memory
-from gridroute.runtime.memory import POLL_SECONDS, MemoryPool, Overloaded
+from gridroute.runtime.memory import POLL_SECONDS, MemoryPool
 
 # Estimates may be a quarter short. Work is stopped a little sooner, since it goes on between two looks.
 CEILING_PER_BUDGET = 1.2

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from time import monotonic, sleep
 
-from gridroute.model.errors import GridrouteError, Interrupted
+from gridroute.model.errors import GridrouteError, Overloaded
 from gridroute.model.limits import MIB, setting_name
 from gridroute.runtime.gauges import Gauge, Gauges
 from gridroute.runtime.machine import return_free_memory
@@ -21,10 +21,6 @@ KEPT_FRACTION = 1 / 32
 # Garbage in cycles is not counted, and waits for Python's collector. That is run after this part.
 UNCOLLECTED_FRACTION = 1 / 2
 _SETTING = setting_name("memory_budget_bytes")
-
-
-class Overloaded(Interrupted):
-    """Others hold what the work needs."""
 
 
 @dataclass

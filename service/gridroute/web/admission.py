@@ -8,8 +8,9 @@ from collections.abc import Callable
 from threading import Semaphore
 from time import monotonic
 
+from gridroute.model.errors import Overloaded
 from gridroute.runtime.gauges import Gauge, Gauges
-from gridroute.runtime.memory import MemoryPool, Overloaded
+from gridroute.runtime.memory import MemoryPool
 from gridroute.runtime.settings import Settings
 
 SHORT_SLOTS = 4

@@ -8,9 +8,9 @@ import flask
 from flask import Flask, request
 
 from gridroute import operations
+from gridroute.model.errors import Overloaded
 from gridroute.runtime.logs import log
 from gridroute.runtime.machine import use_one_heap
-from gridroute.runtime.memory import Overloaded
 from gridroute.runtime.server_folder import is_under_gunicorn
 from gridroute.runtime.settings import Settings
 from gridroute.web import routes

@@ -6,9 +6,8 @@ from flask import Flask, Response, request, url_for
 from werkzeug.datastructures import Headers
 from werkzeug.exceptions import HTTPException, InternalServerError, MethodNotAllowed, NotFound
 
-from gridroute.model.errors import GridrouteError, quoted
+from gridroute.model.errors import GridrouteError, Overloaded, quoted
 from gridroute.operations import encode
-from gridroute.runtime.memory import Overloaded
 from gridroute.web.connection import CallerGone
 from gridroute.web.exchange import Exchange, current_exchange
 

@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from flask import Response, request
 
 from gridroute.formats.reading import ReadWarning
-from gridroute.model.errors import GridrouteError
+from gridroute.model.errors import GridrouteError, Overloaded
 from gridroute.operations import encode
-from gridroute.runtime.memory import Overloaded
 from gridroute.web.body import PIECE_BYTES
 from gridroute.web.exchange import current_exchange
 from gridroute.web.problems import overloaded, refuse

@@ -5,8 +5,9 @@ import threading
 from time import monotonic, thread_time
 from wsgiref.types import WSGIEnvironment
 
+from gridroute.model.errors import Overloaded
 from gridroute.runtime.backstop import Backstop
-from gridroute.runtime.memory import Overloaded, Share
+from gridroute.runtime.memory import Share
 from gridroute.web.admission import Admission, Bulkhead, Transfer
 from gridroute.web.connection import check_caller, drop_when_stalled, socket_of
 

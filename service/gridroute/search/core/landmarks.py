@@ -17,13 +17,12 @@ from time import monotonic
 import numpy as np
 
 from gridroute.model.cells import FREE, Array
-from gridroute.model.errors import GridrouteError
+from gridroute.model.errors import GridrouteError, Overloaded
 from gridroute.model.grid import Grid
 from gridroute.model.limits import MIB
 from gridroute.model.questions import Problem
 from gridroute.model.route import GREATEST_EXACT_COST
 from gridroute.model.rules import Rules
-from gridroute.runtime.memory import Overloaded
 from gridroute.search.core import storage
 from gridroute.search.core.search import Search, policy_of
 from gridroute.search.kernels import canonical

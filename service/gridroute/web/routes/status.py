@@ -3,7 +3,7 @@
 from flask import Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
-from gridroute.runtime.memory import Overloaded
+from gridroute.model.errors import Overloaded
 from gridroute.schemas.replies import HealthSchema
 from gridroute.web.blueprint import Blueprint
 from gridroute.web.replies import json_reply

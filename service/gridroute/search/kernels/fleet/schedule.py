@@ -116,7 +116,7 @@ def in_the_way(schedule: Schedule, agent: int, path: Array, stays: bool) -> int:
     return count
 
 
-@kernel
+@inline
 def price_if_free(schedule: Schedule, agent: int, path: Array, stays: bool) -> float:
     """NaN if the path takes a step that is no move, or meets another agent or a closure."""
     graph, label = schedule.policy.graph, Label(0.0, widen(path[0]), schedule.agents[agent].mode, 0, 0, 0)
