@@ -64,8 +64,10 @@ def test_what_a_batchs_queries_leave_on_a_board_counts_while_the_batch_runs():
     queries = [{"rules": {"agent_size": size}} for size in range(2, 8)]
     body = {"board_id": "any", "start": [9, 9], "goal": [20, 20], "queries": [*queries, {}]}
     before = board.nbytes
-    operations.batch(body, operations.Context(Limits(), lambda _: board, shared_memory=share))
-    assert share.held >= board.nbytes - before >= 6 * 10**6
+    context = operations.Context(Limits(), lambda _: board, shared_memory=share)
+    held = operations.solve_batch(body, context, lambda *_: share.held)
+    assert held[-1] >= board.nbytes - before >= 6 * 10**6
+    assert share.held == 0
 
 
 def test_caches_are_counted_and_kept_to_a_quarter_of_the_budget(make_client):
