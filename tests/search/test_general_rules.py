@@ -1,6 +1,7 @@
 """Areas, heights, closures, locks and jumps: their replies, their refusals, and the work that they take."""
 
 import math
+import random
 
 import numpy as np
 import pytest
@@ -10,8 +11,9 @@ from benchmarks.boards import KNIGHT, maze, scattered
 from gridroute import operations, solve
 from gridroute.model.closures import LAST_TICK
 from gridroute.model.limits import MIB
+from gridroute.search.core import lagrangian
 from gridroute.search.queries import reach
-from tests.support.solving import call, refusal
+from tests.support.solving import call, check_against_oracle, random_board, random_point, random_trip, refusal
 
 LINE = {"board": ["....."]}
 GATE = {"cells": [[0, 2]], "until": 3}
@@ -112,6 +114,17 @@ def test_many_starts_do_not_each_set_off_a_look_for_a_pocket(monkeypatch):
     monkeypatch.setattr(reach, "is_walled_in", lambda *_: looks.append(1))
     solve(np.zeros((600, 600), np.uint8), starts={"rect": [[0, 1], [599, 599]]}, goal=[0, 0])
     assert len(looks) <= 2
+
+
+def test_a_bound_stays_true_for_a_route_that_strays_far_after_its_waypoint(monkeypatch):
+    monkeypatch.setattr(lagrangian, "LEAST_TRIAL", 0)
+    monkeypatch.setattr(lagrangian, "SHARE", 0.01)
+    rng = random.Random(1)
+    for _ in range(400):
+        request = random_trip(rng, random_board(rng, 9, walls=0.1, others="ab"))
+        request["via"] = [random_point(rng, request["board"])]
+        request["locks"] = [{"key": [random_point(rng, request["board"])], "required": True}]
+        check_against_oracle(request, ["astar"])
 
 
 def test_a_query_finds_a_terrain_that_the_batchs_edits_have_changed():

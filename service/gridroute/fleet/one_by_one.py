@@ -119,6 +119,9 @@ class _Placing:
         for agent, path in zip(pair, paths, strict=True):
             while not self.keep(agent, path):
                 met = self._in_the_way(agent, path)  # the partner among them, if others make a ring with both
+                if not met:  # it crosses the start of one that holds there, which the two alone did not see
+                    self._waiting[agent] = None
+                    break
                 other = next((each for each in met if each not in pair), met[0])
                 displaced[other] = self._lift(other)
         return True

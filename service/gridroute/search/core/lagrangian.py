@@ -73,9 +73,8 @@ def _relaxations(spec: SearchSpec, run: Run, search: Search) -> Iterator[float |
     backward, stages, scale = spec.relaxed(), len(spec.via) + 1, scale_of(spec, run.grid, run.shortcuts)
     rules, steering = backward.rules, steering_for(backward, run, is_dense=True)
     slots = np.full(FREE + 1, -1 if rules.turn_cost else 0)
-    slots[steering.modes["heading"][1:] ^ 4] = steering.modes["slot"][
-        1:
-    ]  # the backward route faces the other way
+    # The backward route faces the other way.
+    slots[steering.modes["heading"][1:] ^ 4] = steering.modes["slot"][1:]
     tables = storage.new_dense(run, MAX_RELAXATIONS * stages, steering, scale.rounding)
     multipliers = Multipliers(rules.max_breaks, FIRST_MULTIPLIER if 0 < rules.max_breaks < UNLIMITED else 0)
     relaxations, unit = np.zeros(MAX_RELAXATIONS, RELAXATION), spec.move_costs[0] * scale.least_factor

@@ -103,13 +103,13 @@ class Search:
         layers = self._layers if is_dense else 0
         policy = policy_of(spec, run, steering.modes, layers)
         # If a heading is all there is to a route, two U-turns make any arrival as good as any other.
+        # A table must be whole, though, since the route that it guides may stray anywhere.
         is_more = self._remembers or policy.may_enter_walls or spec.rules.limits_steering
-        slack = math.inf if is_more else 4 * spec.rules.turn_cost
+        slack = math.inf if is_more or self._tables is not None else 4 * spec.rules.turn_cost
         goals = spec.as_goals(scale.rounding, slack, layers - 1 if layers else self._first_stage)
         seeds, (links, jumps) = self._seeds(policy), run.shortcuts
-        steps = (
-            FREE + len(jumps) + (int(np.unique_counts(links.sources).counts.max()) if len(links.costs) else 0)
-        )
+        max_links = int(np.unique_counts(links.sources).counts.max()) if len(links.costs) else 0
+        steps = FREE + len(jumps) + max_links + bool(spec.via)  # passing a waypoint makes a label too
         rest = seeds, goals, steps if is_dense else MAX_DELAYS * (steps + 1), steering.modes, run.grid.width
         self._began = run.expanded
         if not is_dense:

@@ -5,6 +5,8 @@ move costs less than 0, the heuristic never overestimates, and the search goes o
 reaches the cost of the best route found. Numba compiles one copy for each mix of parts.
 """
 
+import numpy as np
+
 from gridroute.search.kernels import queues, stores
 from gridroute.search.kernels.compiler import inline, kernel, unsigned, widen
 from gridroute.search.kernels.frontier import Parts, offer, priority_of
@@ -69,7 +71,8 @@ def search(parts: Parts, stats: Stats) -> int:
                     passed, place = Label(*label[:4], label.stage + 1, label.memory), _place_of(parts, label)
                     offer(parts, passed, node, place)
                     pass_waypoint(goals, label.stage, priority_of(parts, passed, place)[0])
-                    continue
+                    if goals.waypoint_slack < np.inf:  # or else a route may have reason to cross it twice
+                        continue
             elif may_be_goal(goals, label.cell):
                 price = modes[label.mode].end_price + end_price(parts.memory, label.cell, label.memory)
                 arrive(goals, label.cell, node, label.cost + price)
