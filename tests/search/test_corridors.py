@@ -11,6 +11,7 @@ from tests.support.oracle import Oracle
 from tests.support.solving import (
     add_steering,
     call,
+    can_start,
     random_board,
     random_point,
     random_trip,
@@ -18,12 +19,9 @@ from tests.support.solving import (
     refusal,
     same_cost,
     seeded,
+    without,
 )
 from tests.support.thresholds import lower_thresholds
-
-
-def without(request, *names):
-    return {name: value for name, value in request.items() if name not in names}
 
 
 def cells_of(request):
@@ -32,7 +30,7 @@ def cells_of(request):
 
 def cost_of(request):
     oracle = Oracle(request)
-    return oracle.answer()[1] if any(map(oracle.can_start, oracle.starts)) else None
+    return oracle.answer()[1] if can_start(oracle) else None
 
 
 def field_request(rng, most_side=4):
@@ -53,7 +51,7 @@ def field_of(request, rng):
             return call(operations.cost_field, request)
         except gridroute.GridrouteError as error:
             oracle = Oracle(request)
-            if error.code != "start-blocked" or any(map(oracle.can_start, oracle.starts)):
+            if error.code != "start-blocked" or can_start(oracle):
                 raise
     return None
 

@@ -17,6 +17,7 @@ from tests.support.general_rules import (
 from tests.support.oracle import Oracle
 from tests.support.solving import (
     call,
+    can_start,
     check_against_oracle,
     drawn,
     random_board,
@@ -26,18 +27,11 @@ from tests.support.solving import (
     refusal,
     same_cost,
     seeded,
+    without,
 )
 from tests.support.thresholds import lower_thresholds
 
 ONLY_IN_A_SOLVE = ("via", "via_order", "if_unreachable", "goal", "goals", "goal_heading")
-
-
-def without(request, *names):
-    return {name: value for name, value in request.items() if name not in names}
-
-
-def can_start(oracle):
-    return any(map(oracle.can_start, oracle.starts))
 
 
 @pytest.mark.parametrize("family", FAMILIES)

@@ -17,7 +17,7 @@ from gridroute.model.placement import Placement
 from tests.support.general_rules import add_heights, general_request
 from tests.support.maps import ascii_grid, raster
 from tests.support.oracle import Oracle
-from tests.support.solving import randoms, refusal, same_cost, seeded
+from tests.support.solving import can_start, randoms, refusal, same_cost, seeded
 
 ALBERS = "+proj=aea +lat_1=20 +lat_2=60 +lat_0=40 +lon_0=-96 +datum=WGS84 +units=us-ft"
 # Each has SHAPE cells.
@@ -194,7 +194,7 @@ def test_any_mix_of_rules_agrees_with_the_oracle_on_distorted_ground(rng):
     nodes = [[shape_at(row, col) for col in sorted({0, cols - 1})] for row in sorted({0, rows - 1})]
     oracle, distortion = Oracle(request), Distortion(nodes, rows, cols)
     oracle.distance, oracle.resolution = distance, distortion.side
-    if not any(map(oracle.can_start, oracle.starts)):
+    if not can_start(oracle):
         return
     cells = Board(request.pop("board"), legend=request.pop("legend"))._board
     board = Board._of(cells.placed(Placement(1, (0, 0, 0)), None, distortion))

@@ -339,6 +339,14 @@ def check_path(oracle, result):
     assert {name: getattr(result, name) for name in REPLAYED} == {name: replayed[name] for name in REPLAYED}
 
 
+def without(request, *names):
+    return {name: value for name, value in request.items() if name not in names}
+
+
+def can_start(oracle):
+    return any(map(oracle.can_start, oracle.starts))
+
+
 def oracle_of(request):
     return TrafficOracle(request) if "avoid" in request else Oracle(request)
 
@@ -346,7 +354,7 @@ def oracle_of(request):
 def check_against_oracle(request, algorithms=EXACT):
     """Gives the names of the solvers that took the request."""
     oracle = oracle_of(request)
-    if not any(map(oracle.can_start, oracle.starts)):
+    if not can_start(oracle):
         assert refusal(gridroute.solve, **request).code == "start-blocked"
         return set()
     status, cost = oracle.answer()

@@ -9,7 +9,7 @@ import numpy as np
 import orjson
 
 from gridroute.cli import flags
-from gridroute.cli.command import TIFF_SUFFIXES, reading_inputs
+from gridroute.cli.command import names_a_tiff, reading_inputs
 from gridroute.cli.loading import LocalBoard, load_board, load_heights, load_scenario, text_of
 from gridroute.cli.points import load_points
 from gridroute.cli.terminal import draw_in_text, summary_of
@@ -89,7 +89,7 @@ def answer_solve(request: list[click.Option], values: dict[str, Any]) -> None:
 def answer_field(request: list[click.Option], values: dict[str, Any]) -> None:
     board, fields = _request(request, values)
     fields["include"] = values["include"]
-    is_tiff = values["output"] and values["output"].suffix.lower() in TIFF_SUFFIXES
+    is_tiff = names_a_tiff(values["output"])
     with showing_progress():
         field = board.field(
             **fields, format="geotiff" if is_tiff else "sparse" if values["sparse"] else "dense"

@@ -66,6 +66,10 @@ def search_command(
     return click.command(cls=SearchCommand, sections=sections, epilog=examples)
 
 
+def names_a_tiff(path: Path | None) -> bool:
+    return path is not None and path.suffix.lower() in TIFF_SUFFIXES
+
+
 def check_output(flag: str, path: Path | None, suffixes: tuple[str, ...]) -> None:
     """Before the search, so that no long work is lost to a slip in a name."""
     if path is not None and path.suffix.lower() not in suffixes:

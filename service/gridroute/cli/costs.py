@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from gridroute.cli.command import PICTURE_SUFFIXES, TIFF_SUFFIXES, check_output, search_command
+from gridroute.cli.command import PICTURE_SUFFIXES, TIFF_SUFFIXES, check_output, names_a_tiff, search_command
 from gridroute.cli.flags import FILE, flag, flags_of, switch
 from gridroute.cli.values import AREA
 from gridroute.model.questions import FIELD_EXTRAS
@@ -77,7 +77,7 @@ def field(**values: Any) -> None:
     board, and has no-data there. FILE is as for solve.
     """
     _check_table_flags(values, (*TABLE_SUFFIXES, *TIFF_SUFFIXES))
-    is_tiff = values["output"] and values["output"].suffix.lower() in TIFF_SUFFIXES
+    is_tiff = names_a_tiff(values["output"])
     if is_tiff and values["sparse"]:
         raise click.UsageError("--sparse is a list, so it cannot be a GeoTIFF. Write a .csv or .npy file.")
     if "directions" in values["include"] and not values["json"]:

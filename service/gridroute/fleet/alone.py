@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridroute.model.budget import checkpoint
 from gridroute.model.cells import FREE, OPEN, Array
 from gridroute.model.closures import NEVER
 from gridroute.model.errors import GridrouteError
@@ -24,7 +25,7 @@ from gridroute.search.kernels.reservations import free_from
 from gridroute.search.rules.steering import START_MODE, Automaton, automaton
 from gridroute.search.rules.time import EARLIEST_END, MUST_STAY, Time
 from gridroute.search.rules.timetable import Timetable, of_closures
-from gridroute.search.run import Run
+from gridroute.search.run import LONGEST_SLICE, Run
 from gridroute.search.spec import Scale, SearchSpec, scale_of
 
 GREATEST_IN_TABLE = float(np.finfo(np.float32).max)
@@ -68,9 +69,14 @@ class Fleet(NamedTuple):
         agents["hold"] = agents["earliest_end"] = 0
         return self._replace(timetable=of_closures(None, run, 0), agents=agents)
 
-    def trimmed(self, cells: Array) -> Paths:
-        """From a row for each tick, each agent's path up to its last arrival."""
-        cells = np.ascontiguousarray(cells.T)
+    def paths_to(self, node: int, parents: Array, cells_by_node: Array) -> Paths:
+        """From the root of a search, which is node 0, each agent's path up to its last arrival."""
+        nodes = [node]
+        while nodes[-1]:
+            nodes.append(int(parents[nodes[-1]]))
+            if len(nodes) % LONGEST_SLICE == 0:
+                checkpoint()
+        cells = np.ascontiguousarray(cells_by_node[nodes[::-1]].T)
         is_away = (cells != self.goals[:, np.newaxis]) & (cells != GONE)
         arrivals = (is_away * np.arange(1, cells.shape[1] + 1, dtype=np.int32)).max(axis=1)
         ends = np.maximum(arrivals, self.agents["hold"]).tolist()

@@ -8,7 +8,6 @@ import numpy as np
 from gridroute.fleet import guides
 from gridroute.fleet.alone import Fleet, Paths
 from gridroute.fleet.one_by_one import MAX_COUNTED_AGENTS, one_by_one
-from gridroute.model.budget import checkpoint
 from gridroute.model.cells import Array
 from gridroute.search.kernels.fleet import lacam, rng
 from gridroute.search.kernels.fleet.lacam import DEPTH, NODE, NODES, Tree
@@ -60,12 +59,7 @@ def _new_pibt(run: Run, fleet: Fleet, distances: Array, seed: int, minds_turns: 
 
 def _paths(tree: Tree, fleet: Fleet) -> Paths:
     """To the last node."""
-    numbers, parents = [int(tree.counts[NODES]) - 1], tree.nodes["parent"]
-    while numbers[-1]:
-        numbers.append(int(parents[numbers[-1]]))
-        if len(numbers) % LONGEST_SLICE == 0:
-            checkpoint()
-    return fleet.trimmed(tree.cells[numbers[::-1]])
+    return fleet.paths_to(int(tree.counts[NODES]) - 1, tree.nodes["parent"], tree.cells)
 
 
 def _search(

@@ -61,10 +61,8 @@ def solve_alone(run: Run, fleet: Fleet, agents: list[int], limit: float, nodes: 
             status = run.call(joint.search, search, run.stats)
         if status != FOUND:
             return Knot(agents, limit if status == EXHAUSTED else float(search.heap["priority"][0]))
-        numbers, parents = [run.answer], search.nodes["parent"]
-        while numbers[-1]:
-            numbers.append(int(parents[numbers[-1]]))
-        paths = fleet._replace(agents=search.agents).trimmed(search.cells[numbers[::-1]])
+        members = fleet._replace(agents=search.agents)
+        paths = members.paths_to(run.answer, search.nodes["parent"], search.cells)
         return Knot(agents, float(search.nodes["cost"][run.answer]), paths)
 
 

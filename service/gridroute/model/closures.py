@@ -14,6 +14,7 @@ from gridroute.model.errors import GridrouteError
 from gridroute.model.grid import Grid
 from gridroute.model.legality import Walk
 from gridroute.model.paths import points_on_board
+from gridroute.model.ragged import spread_out
 
 LAST_TICK, MAX_PERIOD, MAX_COVERED_CELLS = 10**9, 10_000, 50_000_000
 NEVER = 1 << 40
@@ -26,12 +27,6 @@ class Closure(NamedTuple):
     first: int = 0
     until: int = NEVER
     every: int = NEVER
-
-
-def spread_out(counts: Array) -> tuple[Array, Array]:
-    """For `counts[i]` items of each i: the i of every item, and its place among those of its own i."""
-    owners = np.arange(len(counts)).repeat(counts)
-    return owners, np.arange(len(owners)) - (counts.cumsum() - counts)[owners]
 
 
 class Closures:

@@ -9,6 +9,7 @@ from gridroute.model.bands import BAND_CELLS
 from gridroute.model.budget import checkpoint
 from gridroute.model.cells import Array
 from gridroute.model.errors import GridrouteError
+from gridroute.model.ragged import spread_out
 
 WHY_DISTORTED = "this raster's cells are oblong, in degrees, or stretched by its projection"
 
@@ -70,8 +71,7 @@ class Distortion:
     def length_of_lines(self, firsts: Array, lasts: Array) -> float:
         """In all. Each is cut into steps of at most a cell."""
         counts = np.abs(lasts - firsts).max(axis=1, initial=1)
-        line = np.repeat(np.arange(len(counts)), counts)
+        line, done = spread_out(counts)
         steps = ((lasts - firsts) / counts[:, None])[line]
-        done = np.arange(len(line)) - (counts.cumsum() - counts)[line]
         starts = firsts[line] + steps * done[:, None]
         return float(self.lengths(starts, starts + steps).sum())

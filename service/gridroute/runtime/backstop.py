@@ -37,10 +37,12 @@ class Backstop:
         if monotonic() < self._next_look:
             return
         with self._lock:
-            if self._is_over() and not self._has_made_room:
+            is_over = self._is_over()
+            if is_over and not self._has_made_room:
                 self._has_made_room = True
                 self._make_room()
-            if self._is_over():
+                is_over = self._is_over()
+            if is_over:
                 raise self._refusal()  # with no new time set, so that a batch's next query stops at once
             self._has_made_room, self._next_look = False, monotonic() + LOOK_SECONDS
 

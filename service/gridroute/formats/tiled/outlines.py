@@ -7,6 +7,7 @@ import numpy as np
 
 from gridroute.formats.tiled.document import Node, children, damaged, number, pair
 from gridroute.model.cells import Array
+from gridroute.model.ragged import spread_out
 
 # An ellipse is a polygon with this many sides to a quarter, which strays by 0.03% of its radius.
 SIDES_PER_QUARTER = 32
@@ -88,9 +89,8 @@ def overlapped(outline: Outline, window: tuple[slice, slice]) -> Array:
     low, high = np.minimum(start[:, 1], end[:, 1]), np.maximum(start[:, 1], end[:, 1])
     first, stop = _spanned(low, high, rows)
     # One entry for each edge and each row that it crosses.
-    counts = stop - first
-    edge = np.repeat(np.arange(len(counts)), counts)
-    row = np.arange(len(edge)) - (counts.cumsum() - counts - first)[edge]
+    edge, row = spread_out(stop - first)
+    row += first[edge]
     start, end, low, high = start[edge], end[edge], low[edge], high[edge]
     is_level = low == high
 

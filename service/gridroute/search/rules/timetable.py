@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from gridroute.model.cells import Array
-from gridroute.model.closures import NEVER, Closures, spread_out
+from gridroute.model.closures import NEVER, Closures
 from gridroute.model.questions import Question
+from gridroute.model.ragged import spread_out
 from gridroute.model.traffic import Traffic
 from gridroute.search.kernels.reservations import BLOCK, FOREVER, INTERVAL, NOBODY, NOWHERE, Reservations
 from gridroute.search.run import Run

@@ -4,10 +4,12 @@ import numpy as np
 
 from gridroute.model.cells import OPEN, Array
 from gridroute.model.questions import Problem
-from gridroute.search.kernels.accelerators import axis_states, stacks
+from gridroute.model.rules import Rules
+from gridroute.search.kernels.accelerators import axis_states, stacks, turns
 from gridroute.search.kernels.accelerators.axis_states import FIRST_MOVES
 from gridroute.search.kernels.accelerators.four_way import DOWN, LEFT, RIGHT, UP, Endpoints
 from gridroute.search.kernels.accelerators.multi_fifo import FIFOS, TAIL, MultiFifo
+from gridroute.search.kernels.goals import Goals
 from gridroute.search.run import Run
 
 _MOVES = [axis_states.move_by(side) for side in range(4)]
@@ -57,3 +59,18 @@ def start_turns(
 
 def grow_fifos(run: Run, queue: MultiFifo) -> MultiFifo:
     return MultiFifo(run.doubled_ring(queue.priorities), run.doubled_ring(queue.entries), queue.ends)
+
+
+def sweep_turns(
+    run: Run,
+    rules: Rules,
+    queue: MultiFifo,
+    endpoints: Endpoints,
+    parents: Array,
+    goals: Goals,
+    costs: Array,
+    *,
+    is_leg: bool = False,
+) -> None:
+    prices = rules.step_cost, rules.turn_cost
+    run.drive(turns.sweep, queue, grow_fifos, endpoints, parents, *prices, goals, costs, is_leg)

@@ -30,7 +30,7 @@ from gridroute.search.kernels.accelerators.axis_states import FIRST_MOVES, FROM_
 from gridroute.search.kernels.accelerators.four_way import Endpoints
 from gridroute.search.kernels.accelerators.multi_fifo import FIFOS, MultiFifo
 from gridroute.search.run import Run
-from gridroute.search.solvers.parts import endpoints_of, grow_fifos, start_turns
+from gridroute.search.solvers.parts import endpoints_of, grow_fifos, start_turns, sweep_turns
 from gridroute.search.solvers.solver import BASICS, Found, Solver, Sweep
 from gridroute.search.solvers.turn_legs import find_by_legs
 from gridroute.search.spec import Reached, SearchSpec
@@ -151,18 +151,7 @@ def _sweep(spec: SearchSpec, run: Run) -> Reached:
         if spec.max_cost == np.inf:  # so that one of too many is refused before it has touched any memory
             run.charge(BYTES_PER_REACHED * run.cells)
     queue = _start(run, rules, endpoints, parents, spec.first_heading, lambda *_: 0.0)
-    run.drive(
-        turns.sweep,
-        queue,
-        grow_fifos,
-        endpoints,
-        parents,
-        rules.step_cost,
-        rules.turn_cost,
-        goals,
-        costs,
-        False,
-    )
+    sweep_turns(run, rules, queue, endpoints, parents, goals, costs)
     if len(spec.goals):
         return Reached(goals.goals["cell"], goals.goals["cost"])
     written = run.written

@@ -10,10 +10,10 @@ import numpy as np
 
 from gridroute.model.cells import QUARTER_TURNS, Array
 from gridroute.model.rules import Rules
-from gridroute.search.kernels.accelerators import axis_states, turns
+from gridroute.search.kernels.accelerators import axis_states
 from gridroute.search.kernels.accelerators.four_way import Endpoints
 from gridroute.search.run import Run
-from gridroute.search.solvers.parts import grow_fifos, start_turns
+from gridroute.search.solvers.parts import start_turns, sweep_turns
 from gridroute.search.spec import SearchSpec
 
 
@@ -43,18 +43,7 @@ def _leg(spec: SearchSpec, run: Run, arrivals: list[Arrival], ends: list[int]) -
     # An arrival that costs two turns more than the first can do nothing that the first cannot.
     sides = spec._replace(goals=[4 * end + side for end in ends for side in range(4)], via=(), wants_all=True)
     goals = sides.as_goals(1.0, waypoint_slack=2 * rules.turn_cost)
-    run.drive(
-        turns.sweep,
-        queue,
-        grow_fifos,
-        endpoints,
-        parents,
-        rules.step_cost,
-        rules.turn_cost,
-        goals,
-        np.empty(0),
-        True,
-    )
+    sweep_turns(run, rules, queue, endpoints, parents, goals, np.empty(0), is_leg=True)
     found = []
     for key, _, cost in goals.goals[~np.isnan(goals.goals["cost"])].tolist():
         end, side = divmod(key, 4)
