@@ -122,6 +122,7 @@ BREAKS = {"max_breaks": 10} | DAY_NIGHT
 # kernel: a board, and the fields of a request on it that gets as far as that kernel
 REACHING = {
     "best_first.search": ("maze", {"rules": {"turn_cost": 5} | BREAKS}),
+    "lean.search": ("maze", {"rules": {"turn_cost": 5, "diagonals": "always"}}),
     "flood.fill": ("walled in", {"if_unreachable": "nearest"}),
     "steps.search": ("maze", {}),
     "turns.search": ("maze", {"rules": {"turn_cost": 5}}),

@@ -12,6 +12,7 @@ from gridroute import operations
 from gridroute.model import kept
 from gridroute.search.core import landmarks
 from gridroute.search.kernels.vectors import COLUMNS
+from gridroute.search.solvers import astar
 from tests.support.oracle import Oracle
 from tests.support.solving import (
     DIAGONALS,
@@ -92,8 +93,9 @@ def test_a_board_that_learns_gives_the_oracles_costs_and_a_new_boards_paths(rng)
     with pytest.MonkeyPatch.context() as patch:
         if rng.random() < 0.5:
             lower_thresholds(patch, rng)
-        for name in ("TRIAL_STATES", "TRIAL_STATES_PER_CELL", "PRICE"):
-            patch.setattr(landmarks, name, 0)
+        patch.setattr(astar, "TRIAL_STATES", 0)
+        patch.setattr(astar, "TRIAL_STATES_PER_CELL", 0)
+        patch.setattr(landmarks, "PRICE", 0)
         for _ in range(24):
             trip = random_trip_on(rng, cells, rules)
             oracle = Oracle({"board": cells, "legend": legend, **trip})

@@ -4,11 +4,11 @@ import math
 
 from gridroute.model import closures
 from gridroute.search import geometry, run, scratch
-from gridroute.search.core import lagrangian, landmarks, reading, storage
+from gridroute.search.core import lagrangian, landmarks, lean, reading, storage
 from gridroute.search.core import search as core
 from gridroute.search.queries import reach, route
 from gridroute.search.rules import breaks, time
-from gridroute.search.solvers import break_astar, turn_astar
+from gridroute.search.solvers import astar, break_astar, turn_astar
 
 # Values at which a board of a few cells already takes the paths that are meant for large ones.
 LOW_THRESHOLDS = [
@@ -33,8 +33,13 @@ LOW_THRESHOLDS = [
     (lagrangian, "LEAST_TRIAL", [0]),
     (lagrangian, "FIRST_MULTIPLIER", [0, 1, 500]),
     (lagrangian, "SHARE", [0.01]),
-    (landmarks, "TRIAL_STATES", [0]),
-    (landmarks, "TRIAL_STATES_PER_CELL", [0]),
+    (astar, "TRIAL_STATES", [0]),
+    (astar, "TRIAL_STATES_PER_CELL", [0]),
+    (astar, "LARGE_BOARD", [0]),
+    (lean, "RULES", [frozenset()]),
+    (lean, "FIRST_ROWS", [1]),
+    (lean, "FIRST_CHUNKS", [0]),
+    (lean, "BUCKETS_PER_GUIDED_STEP", [1 / 16, 16]),
     (landmarks, "PRICE", [0]),
     (break_astar, "LEAST_STRUGGLE", [0]),
     (break_astar, "LEAST_RELAXED_BREAKS", [1]),

@@ -87,7 +87,8 @@ def _read_whole_weights(numbers: Array) -> Board | None:
 
 
 def _read_real_weights(numbers: Array) -> Board | None:
-    if not (np.isfinite(numbers).all() and (numbers != 0).all()):
+    least = numbers.min()
+    if not (-np.inf < least <= numbers.max() < np.inf and (least > 0 or numbers.all())):
         return None
     reserve(numbers.size * BYTES_PER_REAL_WEIGHT)
     return Board((numbers < 0).view(np.uint8), numbers)

@@ -42,8 +42,8 @@ def read_ndarray(array: Array, palette: Palette, limits: Limits) -> Board:
         reserve(array.size * BYTES_PER_LISTED_CELL)
         return read_nested(array.tolist(), palette, limits)
     numbers, no_data = np.asarray(array), np.ma.getmaskarray(array) if is_masked else None
-    if kind == "f" and palette.takes_any_number and (is_nan := np.isnan(numbers)).any():
-        no_data = is_nan if no_data is None else is_nan | no_data
+    if kind == "f" and palette.takes_any_number and np.isnan(numbers.min()):
+        no_data = np.isnan(numbers) if no_data is None else np.isnan(numbers) | no_data
     return read_array(numbers, palette, limits, no_data)
 
 

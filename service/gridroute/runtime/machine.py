@@ -11,6 +11,7 @@ import platform
 import re
 import sys
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 M_ARENA_MAX = -8  # from malloc.h
@@ -59,11 +60,14 @@ def usable_memory(root: Path = Path("/")) -> int:
     return min(sizes)
 
 
+_usable_memory_once = cache(usable_memory)  # reading a container's limits takes a millisecond or two
+
+
 def free_memory(root: Path = Path("/")) -> int:
     """What this process could still take, beside what it and others hold."""
     sizes = re.findall(r"^(?:MemAvailable|SwapFree): *(\d+) kB", _read(root / "proc/meminfo"), re.MULTILINE)
     spare = 1024 * sum(map(int, sizes)) if sizes else sys.maxsize
-    return max(min(spare, usable_memory(root) - resident_bytes(os.getpid())), 0)
+    return max(min(spare, _usable_memory_once(root) - resident_bytes(os.getpid())), 0)
 
 
 def resident_bytes(pid: int) -> int:

@@ -57,24 +57,33 @@ def jump_spans(run: Run, straight: float, diagonal: float) -> Array:
     return np.asarray(straight * (longer - shorter) + diagonal * shorter)
 
 
+def least_prices(spec: SearchSpec, run: Run, on_foot: bool = False) -> tuple[float, float]:
+    """To go one cell straight, and one diagonally, however that is done."""
+    rules, jumps = spec.rules, run.shortcuts.jumps
+    # Two straight moves can stand in for a diagonal, and a zigzag of diagonals for straight moves.
+    factor = 2.0 if rules.diagonals == "never" else min(rules.diagonal_factor, 2.0)
+    unit = min(spec.move_costs[0] * scale_of(spec, run.grid, run.shortcuts).least_factor, GREATEST_UNIT)
+    if len(jumps) and factor and not on_foot:  # no price may be above what a jump pays for the same way
+        unit = float((jumps["cost"] / jump_spans(run, min(factor, 1.0), factor)).min(initial=unit))
+    return unit * min(factor, 1.0), unit * factor
+
+
+def least_turns(spec: SearchSpec, run: Run) -> Array:
+    """Their price, laid out as by `_quarter_turns`. A jump needs no turn."""
+    turn_cost = 0.0 if len(run.shortcuts.jumps) else spec.rules.turn_cost
+    return _turn_prices(turn_cost, spec.rules.diagonals != "never")
+
+
 def geometric(spec: SearchSpec, run: Run, on_foot: bool = False) -> Geometric:
     """With `on_foot`, it is a bound only for routes that make no jump."""
     if not spec.is_guided:
         return ZERO
-    rules, width, jumps = spec.rules, run.grid.width, run.shortcuts.jumps
-    is_eight_way = rules.diagonals != "never"
-    # Two straight moves can stand in for a diagonal, and a zigzag of diagonals for straight moves.
-    factor = min(rules.diagonal_factor, 2.0) if is_eight_way else 2.0
-    unit = min(spec.move_costs[0] * scale_of(spec, run.grid, run.shortcuts).least_factor, GREATEST_UNIT)
-    if len(jumps) and factor and not on_foot:  # no price may be above what a jump pays for the same way
-        unit = float((jumps["cost"] / jump_spans(run, min(factor, 1.0), factor)).min(initial=unit))
-    turns = _turn_prices(0.0 if len(jumps) else rules.turn_cost, is_eight_way)  # a jump needs no turn
-
+    width, turns = run.grid.width, least_turns(spec, run)
     goals, per_box = np.asarray(spec.goals), -(-len(spec.goals) // MAX_GOAL_BOXES)
     sides = [(cell // width, cell // width, cell % width, cell % width) for cell in spec.via]
     sides += [_sides(goals[first : first + per_box], width) for first in range(0, len(goals), per_box)]
     boxes = np.array([(*each, np.inf, turns[:, spec.last_heading]) for each in sides], BOX)
-    heuristic = Geometric(boxes, len(spec.via), unit * min(factor, 1.0), unit * factor)
+    heuristic = Geometric(boxes, len(spec.via), *least_prices(spec, run, on_foot))
     if spec.via or len(run.shortcuts.links.costs):
-        run.call(complete, heuristic, turns, run.graph(rules, spec.is_backward).links, width)
+        run.call(complete, heuristic, turns, run.graph(spec.rules, spec.is_backward).links, width)
     return heuristic

@@ -9,7 +9,7 @@ import numpy as np
 
 from gridroute.model.board import Board
 from gridroute.model.budget import Budget
-from gridroute.model.cells import WALL
+from gridroute.model.cells import OPEN, WALL
 from gridroute.model.edits import Change, Edit
 from gridroute.model.limits import Limits
 from gridroute.model.questions import FieldQuestion, Problem
@@ -51,9 +51,8 @@ def steps(*more: Callable[[], object]) -> list[Callable[[], object]]:
 
     return [
         *(partial(solve, replace(plain, rules=rules), budget) for rules in _RULES),
+        partial(solve, replace(plain, edits=(Edit((0, 0), Change(OPEN, 1.5)),)), budget),
         partial(solve, replace(plain, goals=((1, 1),), nearest=True), budget),
-        # Long enough to have its route picked from among equals
-        partial(solve, replace(plain, rules=_EIGHT_WAY_TURNS, goals=((98, 60),)), budget),
         partial(in_a_run, find_from_both_ends, Rules(turn_cost=5)),
         partial(in_a_run, find_with_bounds, Rules(max_breaks=1)),
         partial(Snapper(plain, board.grid, 1).snapped, [(1, 1)], "/start"),

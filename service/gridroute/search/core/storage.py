@@ -66,13 +66,18 @@ def empty_buckets(run: Run, ring: int, entries: int, origin: float, width: float
     return Buckets(links, np.arange(ring, dtype=np.int32), np.zeros(3, np.int64), origin, width, 1 / width)
 
 
+def ring_for(rise: float, width: float, least_step: float) -> tuple[int, float]:
+    """How many buckets, and how wide. They are widened, up to a point, until their ring spans `rise`."""
+    while rise > MAX_BUCKETS * width and 2 * width * MAX_BUCKETS <= WIDEST_RING * least_step:
+        width *= 2
+    return 1 << int(min(rise / width + 1, MAX_BUCKETS - 1)).bit_length(), width
+
+
 def new_buckets(
     run: Run, store: DenseStore, origin: float, width: float, rise: float, least_step: float
 ) -> Buckets:
-    """An empty queue for the store. Buckets are widened, up to a point, until the ring spans `rise`."""
-    while rise > MAX_BUCKETS * width and 2 * width * MAX_BUCKETS <= WIDEST_RING * least_step:
-        width *= 2
-    ring = 1 << int(min(rise / width + 1, MAX_BUCKETS - 1)).bit_length()
+    """An empty queue for the store."""
+    ring, width = ring_for(rise, width, least_step)
     store.counts[ENTRIES:] = 0, NO_ENTRY
     return empty_buckets(run, ring, len(store.entries), origin, width)
 

@@ -9,6 +9,8 @@ from gridroute.search.kernels.compiler import inline, unsigned
 
 # Sums of the same charges in another order are within this ratio.
 ROUNDING = 1 + 1e-12
+# To settle every cheapest route, a search goes on until its floor is past their cost by this ratio.
+PAST_TIES = 1 + 1e-9
 
 # A stage ends at its waypoint, which for the last stage is no cell. A label whose priority reaches the
 # stage's `limit` is of no use. NaN stands for no limit, since even an infinite priority does not reach it.

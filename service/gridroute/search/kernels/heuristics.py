@@ -38,16 +38,15 @@ NO_LANDMARKS = Landmarks(np.empty((0, COLUMNS), np.uint16), np.empty((0, COLUMNS
 
 
 class Geometric(NamedTuple):
-    """The cost on an empty board of the least weight, unless landmarks show more. With no boxes, zero."""
+    """The cost on an empty board of the least weight. With no boxes, zero."""
 
     boxes: Array  # one for each waypoint, then some that cover the goals
     waypoints: int
     straight: float  # the least that a straight move can cost
     diagonal: float  # and a diagonal one, however it is made
-    landmarks: Landmarks = NO_LANDMARKS
 
     def estimate(self, label: Label, place: Place) -> float:
-        return _with_landmarks(self.landmarks, label.cell, on_empty_board(self, label.stage, place))
+        return on_empty_board(self, label.stage, place)
 
 
 class Lagrangian(NamedTuple):
@@ -114,7 +113,7 @@ def on_empty_board(geometric: Geometric, stage: int, place: Place) -> float:
 
 
 @inline
-def _with_landmarks(landmarks: Landmarks, cell: int, bound: float) -> float:
+def by_landmarks(landmarks: Landmarks, cell: int, bound: float) -> float:
     if len(landmarks.potentials) == 0:
         return bound
     rise = greatest_excess(landmarks.at_goal, 0, landmarks.potentials, cell)
@@ -126,7 +125,7 @@ def least_priority(geometric: Geometric, seeds: Array, width: int, heading: int)
     least = np.inf
     for seed in seeds:
         bound = on_empty_board(geometric, 0, Place(*locate(seed.cell, width), heading))
-        least = min(least, seed.cost + _with_landmarks(geometric.landmarks, seed.cell, bound))
+        least = min(least, seed.cost + bound)
     return least
 
 

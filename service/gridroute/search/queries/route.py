@@ -27,7 +27,7 @@ from gridroute.search.solvers.solver import Solver
 # A search that has gone on longer than a straight run would first looks for a pocket this large.
 FIRST_POCKET_CELLS = 512
 # From then on the looking stays a small share of the searching.
-STATES_PER_POCKET_CELL = 16
+STATES_PER_POCKET_CELL = 32
 
 # A search adds up a route's fractional charges in another order than its price does.
 PRICE_ROUNDING = 1 + 1e-10
@@ -86,8 +86,9 @@ def _pocket_watch(problem: Problem, run: Run) -> Callable[[int], bool]:
         nonlocal next_look
         if expanded < next_look:
             return False
-        next_look = 4 * expanded + 1  # many starts pause often before the first state
-        cells = max(FIRST_POCKET_CELLS, expanded // STATES_PER_POCKET_CELL // (1 + len(problem.via)))
+        states_per_cell = STATES_PER_POCKET_CELL * (1 + len(problem.via))
+        cells = max(FIRST_POCKET_CELLS, expanded // states_per_cell)
+        next_look = 4 * cells * states_per_cell
         return reach.is_walled_in(problem, run, cells)
 
     return is_hopeless
