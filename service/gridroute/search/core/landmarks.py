@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import replace
+from functools import reduce
 from threading import Lock
 from time import monotonic
 
@@ -21,7 +22,6 @@ from gridroute.model.errors import GridrouteError, Overloaded
 from gridroute.model.grid import Grid
 from gridroute.model.limits import MIB
 from gridroute.model.questions import Problem
-from gridroute.model.rules import Rules
 from gridroute.search.core import lean
 from gridroute.search.kernels.heuristics import NO_LANDMARKS, Landmarks
 from gridroute.search.kernels.vectors import COLUMNS
@@ -48,42 +48,43 @@ def without_learning() -> Iterator[None]:
 class Table:
     """What one grid has learned under one set of rules. Any thread may read it while one adds to it."""
 
-    def __init__(self, sweep_states: float) -> None:
-        self.columns, self._potentials, self._unit = 0, NO_LANDMARKS.potentials, 0.0
-        self._credit, self._sweep_states, self._next_landmark = 0.0, sweep_states, 0
+    def __init__(self) -> None:
+        self.columns, self._landmarks = 0, NO_LANDMARKS
+        self._credit, self._sweep_states, self._next_landmark = 0, 0, 0
         self._adding = Lock()
 
     @property
     def nbytes(self) -> int:
-        return self._potentials.nbytes
+        return self._landmarks.potentials.nbytes
 
-    def toward(self, goal: int, rules: Rules) -> Landmarks:
-        if not self.columns:
-            return NO_LANDMARKS
-        columns, at_goal = self.columns, np.zeros((1, COLUMNS), np.uint16)
-        at_goal[0, :columns] = self._potentials[goal, :columns]  # one that is being written bounds nothing
-        # Routes that would join with a U-turn have a cell in common before that, and can join there.
-        sharpest_turn = rules.turn_cost * (1.0 if rules.diagonals == "never" else 1.5)
-        return Landmarks(self._potentials, at_goal, self._unit, self._unit + sharpest_turn)
+    def toward(self, goal: int) -> Landmarks:
+        columns, (potentials, _, unit, slack) = self.columns, self._landmarks
+        at_goal = potentials[goal : goal + 1].copy()
+        at_goal[:, columns:] = 0  # one that is being written bounds nothing
+        return Landmarks(potentials, at_goal, unit, slack)
 
-    def learn(self, problem: Problem, grid: Grid, run: Run) -> None:
+    def learn(self, problem: Problem, grid: Grid, run: Run, states: int) -> None:
         """After a trip, make one more sweep if those before it have paid. No failure is the trip's."""
-        has_paid = self._credit > PRICE * self._sweep_states
-        self._credit += run.expanded
-        if not has_paid or self.columns == COLUMNS:
+        credit, self._credit = self._credit, self._credit + states
+        if not credit:
+            return
+        self._sweep_states = self._sweep_states or run.cells - int(np.count_nonzero(grid.kinds))
+        if credit <= PRICE * self._sweep_states:
             return
         others = sum(table.nbytes for table in grid.learned.values() if table is not self)
         if others + run.cells * BYTES_PER_CELL > MAX_TABLE_BYTES or not self._adding.acquire(blocking=False):
             return
         try:
-            self._credit -= PRICE * self._sweep_states
+            self._credit -= int(PRICE * self._sweep_states)
             self._sweep_states *= 2  # should it fail, the next try is put off for longer
             run.release()
             budget = replace(run.budget, deadline=(monotonic() + run.budget.deadline) / 2)
             with suppress(GridrouteError, Overloaded), Run(grid, budget) as own_run:
-                if self.columns < COLUMNS:  # another thread may just have made the last
-                    self._sweep(SearchSpec.of(problem, grid)._replace(first_heading=FREE), own_run)
-                self._sweep_states = own_run.expanded
+                spec = SearchSpec.of(problem, grid)._replace(first_heading=FREE, goals=())
+                # Another thread may just have made the last.
+                if self.columns < COLUMNS and lean.suits(spec, own_run):
+                    self._sweep(spec, own_run)
+                    self._sweep_states = own_run.expanded
         finally:
             self._adding.release()
 
@@ -91,25 +92,29 @@ class Table:
         """The first is from a trip's start, and only shows how large costs get and where a far end is."""
         grid, is_first, is_backward = run.grid, not self.nbytes, self.columns % 2 == 1
         seeds = spec.seeds if is_first else [self._next_landmark]
-        everywhere = spec._replace(seeds=seeds, goals=(), is_backward=is_backward)
-        cells, costs = lean.sweep(everywhere, run)[:2]
+        cells, costs = lean.sweep(spec._replace(seeds=seeds, is_backward=is_backward), run)[:2]
+        rules, (step, _) = spec.rules, spec.move_costs
+        costs /= step
         run.charge(3 * BYTES_PER_CELL * run.cells)
         if is_first:
-            self._unit = 2 * max(float(costs.max()), spec.move_costs[0]) / _TOP
+            unit = 2 * max(float(costs.max()), 1) / _TOP
+            # Routes that would join with a U-turn have a cell in common before that, and can join there.
+            sharpest_turn = rules.turn_cost / step * (1.0 if rules.diagonals == "never" else 1.5)
             self._next_landmark = int(cells[costs.argmax()])
-            self._potentials = np.zeros((run.cells, COLUMNS), np.uint16)
+            potentials = np.zeros((run.cells, COLUMNS), np.uint16)
+            self._landmarks = Landmarks(potentials, potentials[:1], unit, unit + sharpest_turn)
             return
         units = np.full(run.cells, _TOP, np.uint16)
-        units[cells] = np.minimum(costs / self._unit, _TOP)
+        units[cells] = np.minimum(costs / self._landmarks.unit, _TOP)
         if not is_backward:
             self._add(units)
-        if is_backward or (grid.exits is None and (grid.weights is None or spec.rules.weighting == "mean")):
+        if is_backward or (grid.exits is None and (grid.weights is None or rules.weighting == "mean")):
             self._add(_TOP - units)  # where costs are the same both ways, one sweep gives both columns
-            from_nearest = np.minimum.reduce(self._potentials[cells, : self.columns : 2].T.copy())
+            from_nearest = reduce(np.minimum, self._landmarks.potentials.T[: self.columns : 2])[cells]
             self._next_landmark = int(cells[from_nearest.argmax()])
 
     def _add(self, column: Array) -> None:
-        self._potentials[:, self.columns] = column
+        self._landmarks.potentials[:, self.columns] = column
         self.columns += 1
 
 
@@ -118,18 +123,24 @@ def _table_of(problem: Problem, grid: Grid) -> Table:
     if (table := grid.learned.get(key)) is None:
         # Replaced whole, since other threads may be reading it. Those that have learned the most are kept.
         ranked = sorted(grid.learned.items(), key=lambda entry: -entry[1].nbytes)
-        table = Table(len(grid.kinds) - int(np.count_nonzero(grid.kinds)))
+        table = Table()
         grid.learned = dict([*ranked[: MAX_TABLES - 1], (key, table)])
     return table
 
 
-def learning(problem: Problem, run: Run, find: Callable[[Landmarks], Array | None]) -> Array | None:
-    """Find a route with what its grid has learned, and add to that. `lean.suits` must hold."""
+def learning(
+    problem: Problem, run: Run, find: Callable[[Landmarks], Array | None], states_each: int = 1
+) -> Array | None:
+    """Find a route with what its grid has learned, and add to that. Its bounds are in straight steps.
+
+    Each state that `find` expands takes as long as `states_each` of a sweep.
+    """
     # A search that is to be seen, or compared with others, is the same each time.
     may_learn = not _is_set_aside.get() and problem.algorithm == "auto" and "explored" not in problem.include
     if not (grid := may_learn and run.grid.no_costlier()):
         return find(NO_LANDMARKS)
     table = _table_of(problem, grid)
-    cells = find(table.toward(grid.index(problem.goals[0]), problem.rules))
-    table.learn(problem, grid, run)
+    cells = find(table.toward(grid.index(problem.goals[0])) if table.columns else NO_LANDMARKS)
+    if table.columns < COLUMNS:
+        table.learn(problem, grid, run, states_each * run.expanded)
     return cells

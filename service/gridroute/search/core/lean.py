@@ -135,10 +135,11 @@ def _search(spec: SearchSpec, run: Run, bound: Bound) -> tuple[Store, Trip] | No
 
 def route(spec: SearchSpec, run: Run, landmarks: Landmarks) -> Array | None:
     """From one seed to one goal."""
-    turns = (
-        geometry.least_turns(spec, run)[:, spec.last_heading].copy() if spec.rules.turn_cost else _NO_REALS
-    )
-    ended = _search(spec, run, Bound(*geometry.least_prices(spec, run), turns, landmarks))
+    (potentials, at_goal, unit, slack), (step, _) = landmarks, spec.move_costs
+    priced = Landmarks(potentials, at_goal, unit * step, slack * step)
+    turns = geometry.least_turns(spec, run)[:, spec.last_heading].copy()
+    bound = Bound(*geometry.least_prices(spec, run), turns if spec.rules.turn_cost else _NO_REALS, priced)
+    ended = _search(spec, run, bound)
     return None if ended is None else run.trace(lean.trace_back, *ended)
 
 

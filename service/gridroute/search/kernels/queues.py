@@ -11,7 +11,7 @@ NO_ENTRY = -1
 LENGTH, SEEDED, BUCKET = range(3)
 _LOW_32 = 2**32 - 1
 # A priority within this share of a bucket's width is taken to lie on its floor.
-_ON_FLOOR = 1e-7
+ON_FLOOR = 1e-7
 
 
 class Buckets(NamedTuple):
@@ -31,12 +31,12 @@ class Buckets(NamedTuple):
     def push(self, priority: float, entry: int, rank: int) -> None:
         links, tails, current = self.links, self.tails, self.counts[BUCKET]
         # A priority past the end of the ring would leave early. That wastes work, but changes no answer.
-        level = min((priority - self.origin) * self.per_width + _ON_FLOOR, current + len(tails) - 1)
+        level = min((priority - self.origin) * self.per_width + ON_FLOOR, current + len(tails) - 1)
         number = max(int(level), current)
         bucket, own = unsigned(number & (len(tails) - 1)), len(tails) + entry
         # Nothing in a bucket can beat an entry on its floor, so those go first, the newest in front. The
         # rest take turns: to follow a route that may yet be beaten would repeat much work.
-        goes_first = level - number < 2 * _ON_FLOOR
+        goes_first = level - number < 2 * ON_FLOOR
         before = bucket if goes_first else unsigned(tails[bucket])
         links[unsigned(own)] = after = links[before]
         links[before] = entry

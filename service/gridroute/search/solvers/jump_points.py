@@ -4,6 +4,7 @@ When a diagonal costs more than one straight move and less than two, some shorte
 as early as it can. Such a route bends only where a wall beside it ends, so only those cells need the queue.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +13,11 @@ from gridroute.model.budget import reserve
 from gridroute.model.cells import Array
 from gridroute.model.grid import Grid
 from gridroute.model.questions import Problem
+from gridroute.search.core.landmarks import learning
 from gridroute.search.core.storage import empty_buckets
 from gridroute.search.kernels import label_lists
 from gridroute.search.kernels.accelerators import bits, jumps
+from gridroute.search.kernels.heuristics import Landmarks
 from gridroute.search.run import Run, call
 from gridroute.search.solvers.parts import endpoints_of
 from gridroute.search.solvers.solver import BASICS, Condition, Found, Solver
@@ -22,6 +25,7 @@ from gridroute.search.solvers.solver import BASICS, Condition, Found, Solver
 FIRST_LABELS = 2048
 # Narrower buckets take longer to pass over, and in wider ones more cells are expanded twice.
 BUCKETS, BUCKET_WIDTH = 512, 0.5
+STATES_PER_JUMP_POINT = 4  # of a sweep, that take as long as landmarks spare
 
 
 class _Packed(NamedTuple):
@@ -31,7 +35,7 @@ class _Packed(NamedTuple):
 
     def make(self, grid: Grid) -> Array:
         if self.is_transposed:
-            rows = grid.derived(_Packed(False))
+            rows = grid.derived(_ROWS)
             reserve(8 * grid.width * (3 + len(rows) // 64))
             cols = np.zeros((grid.width, 3 + len(rows) // 64), np.uint64)
             call(bits.transpose, rows, cols, np.empty(64, np.uint64))
@@ -46,26 +50,30 @@ class _Packed(NamedTuple):
         call(bits.refresh, grid.kinds, grid.width, changed_cells, made, self.is_transposed)
 
 
+_ROWS, _COLUMNS = _Packed(False), _Packed(True)
+
+
 def _grow(run: Run, frontier: jumps.Frontier) -> jumps.Frontier:
     length = 4 * len(frontier.labels)
     queue = frontier.queue._replace(links=run.resized(frontier.queue.links, BUCKETS + length))
     return frontier._replace(labels=run.resized(frontier.labels, length), queue=queue)
 
 
-def _find(problem: Problem, run: Run) -> Found | None:
+def _route(problem: Problem, run: Run, landmarks: Landmarks) -> Array | None:
     grid, (goal_row, goal_col) = run.grid, problem.goals[0]
-    lines = grid.derived(_Packed(False)), grid.derived(_Packed(True))
-    scan = jumps.Scan(
-        endpoints_of(problem, run), *lines, problem.rules.diagonal_factor, goal_row + 1, goal_col + 1
-    )
+    lines, goal = (grid.derived(_ROWS), grid.derived(_COLUMNS)), (goal_row + 1, goal_col + 1)
+    scan = jumps.Scan(endpoints_of(problem, run), *lines, problem.rules.diagonal_factor, *goal, landmarks)
     least_cost = jumps.octile_distance(scan, problem.start[0] + 1, problem.start[1] + 1)
     queue = empty_buckets(run, BUCKETS, FIRST_LABELS, least_cost, BUCKET_WIDTH)
     labels, label_at = run.empty(FIRST_LABELS, label_lists.LABEL), run.scratch(run.cells, np.uint32)
     frontier = jumps.Frontier(labels, np.zeros(1, np.int64), queue, label_at)
     found, frontier = run.drive(jumps.search, frontier, _grow, scan)
-    return (
-        Found(run.trace(label_lists.trace_back, frontier.labels, run.answer, grid.width)) if found else None
-    )
+    return run.trace(label_lists.trace_back, frontier.labels, run.answer, grid.width) if found else None
+
+
+def _find(problem: Problem, run: Run) -> Found | None:
+    cells = learning(problem, run, partial(_route, problem, run), STATES_PER_JUMP_POINT)
+    return None if cells is None else Found(cells)
 
 
 SOLVER = Solver(

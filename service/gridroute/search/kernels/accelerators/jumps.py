@@ -2,33 +2,16 @@
 
 from typing import NamedTuple
 
-from gridroute.model.cells import (
-    COL_STEP,
-    EAST,
-    FREE,
-    NORTH,
-    OPEN,
-    ROW_STEP,
-    SOUTH,
-    WEST,
-    Array,
-)
+from gridroute.model.cells import COL_STEP, EAST, FREE, NORTH, OPEN, ROW_STEP, SOUTH, WEST, Array
 from gridroute.search.kernels import label_lists, queues
 from gridroute.search.kernels.accelerators.bits import scan_backward, scan_forward
-from gridroute.search.kernels.accelerators.four_way import (
-    Endpoints,
-)
-from gridroute.search.kernels.compiler import (
-    inline,
-    kernel,
-    trailing_zeros,
-    unsigned,
-    widen,
-)
-from gridroute.search.kernels.goals import ROUNDING
+from gridroute.search.kernels.accelerators.four_way import Endpoints
+from gridroute.search.kernels.compiler import inline, kernel, trailing_zeros, unsigned, widen
+from gridroute.search.kernels.goals import PAST_TIES, ROUNDING
+from gridroute.search.kernels.heuristics import Landmarks, by_landmarks
 from gridroute.search.kernels.label_lists import NO_LABEL
 from gridroute.search.kernels.moves import locate, offset_of
-from gridroute.search.kernels.queues import LENGTH, Buckets
+from gridroute.search.kernels.queues import BUCKET, LENGTH, ON_FLOOR, Buckets
 from gridroute.search.kernels.stats import (
     ANSWER,
     EXHAUSTED,
@@ -45,6 +28,10 @@ LONGEST_DIAGONAL = 24
 MAX_SUCCESSORS = 4 * (2 * LONGEST_DIAGONAL + 2)
 # One expansion may scan a hundred lines from end to end. So the longer they are, the fewer go between pauses.
 LINE_CELLS_PER_SLICE = 1 << 24
+# Here a label's `heading` is two sets of the headings with which routes of its cost have arrived. In the low
+# bits are those that are yet to be followed on, and above them all.
+ARRIVAL_BITS = 16
+WAITING = (1 << ARRIVAL_BITS) - 1
 
 
 class Frontier(NamedTuple):
@@ -63,6 +50,7 @@ class Scan(NamedTuple):
     diagonal: float  # what a diagonal move costs, if a straight one costs 1
     goal_row: int
     goal_col: int
+    landmarks: Landmarks
 
 
 @inline
@@ -73,9 +61,32 @@ def octile_distance(scan: Scan, row: int, col: int) -> float:
 
 
 @inline
+def _cost_left(scan: Scan, row: int, col: int) -> float:
+    return by_landmarks(scan.landmarks, row * scan.endpoints.width + col, octile_distance(scan, row, col))
+
+
+@inline
 def _label_of(frontier: Frontier, cell: int) -> int:
     known = frontier.label_at[unsigned(cell)]
     return int(known) if known < frontier.used[0] and frontier.labels[known].cell == cell else NO_LABEL
+
+
+@inline
+def _joins(labels: Array, entry: int, parent: int, arrival: int, cost: float) -> bool:
+    """Add a route to a label of equal cost, so that it makes no difference which of the two came first.
+
+    Gives whether the label must be queued again.
+    """
+    label = labels[unsigned(entry)]
+    if cost > label.cost * ROUNDING:
+        return False
+    if labels[unsigned(parent)].cell < labels[unsigned(label.parent)].cell:
+        label.parent = parent
+    if label.heading & arrival:
+        return False
+    is_queued = label.heading & WAITING
+    label.heading |= arrival
+    return not is_queued
 
 
 @inline
@@ -83,13 +94,14 @@ def _offer(
     frontier: Frontier, scan: Scan, parent: int, row: int, col: int, heading: int, cost: float
 ) -> None:
     cell = row * scan.endpoints.width + col
-    known = _label_of(frontier, cell)
-    if known != NO_LABEL and frontier.labels[unsigned(known)].cost <= cost * ROUNDING:
+    entry, arrival = _label_of(frontier, cell), (1 << ARRIVAL_BITS | 1) << heading
+    if entry == NO_LABEL or cost * ROUNDING < frontier.labels[unsigned(entry)].cost:
+        entry = frontier.label_at[unsigned(cell)] = frontier.used[0]
+        label_lists.write(frontier.labels, unsigned(entry), parent, cell, arrival, cost)
+        frontier.used[0] += 1
+    elif not _joins(frontier.labels, entry, parent, arrival, cost):
         return
-    newest = frontier.label_at[unsigned(cell)] = frontier.used[0]
-    label_lists.write(frontier.labels, unsigned(newest), parent, cell, heading, cost)
-    frontier.used[0] += 1
-    queues.push(frontier.queue, cost + octile_distance(scan, row, col), newest, 0)
+    queues.push(frontier.queue, cost + _cost_left(scan, row, col), entry, 0)
 
 
 @inline
@@ -146,35 +158,47 @@ def _follow_diagonal(frontier: Frontier, scan: Scan, parent: int, heading: int) 
             _offer(frontier, scan, parent, row + down * far, col, SOUTH if down > 0 else NORTH, cost + far)
 
 
+@inline
+def _is_settled(queue: Buckets, cost: float, floor: float) -> bool:
+    """Whether every cheapest route has been met, or else the route costs what it would on an empty board.
+
+    Such a route is found depth first, in an order that landmarks do not change.
+    """
+    return cost * PAST_TIES < floor - ON_FLOOR * queue.width or cost <= queue.origin * ROUNDING
+
+
 @kernel
 def search(frontier: Frontier, stats: Stats, scan: Scan) -> int:
     """The goal's label becomes the stats's ANSWER."""
-    endpoints = scan.endpoints
+    endpoints, queue = scan.endpoints, frontier.queue
     if frontier.used[0] == 0:
         row, col = locate(endpoints.start, endpoints.width)
+        queue.counts[BUCKET] = int((_cost_left(scan, row, col) - queue.origin) * queue.per_width)
         _offer(frontier, scan, NO_LABEL, row, col, FREE, 0.0)
     pops_left = 1 + LINE_CELLS_PER_SLICE // (len(scan.rows) + len(scan.cols))
-    while frontier.queue.counts[LENGTH]:
+    while queue.counts[LENGTH]:
         if must_pause(stats) or pops_left == 0:
             return PAUSED
         pops_left -= 1
         if len(frontier.labels) - frontier.used[0] < MAX_SUCCESSORS:
             return FULL
-        floor, current = queues.pop(frontier.queue)
-        # A bucket is not sorted, so a route to the goal is the cheapest only once nothing queued can beat it.
+        floor, current = queues.pop(queue)
         best = _label_of(frontier, endpoints.goal)
-        if best != NO_LABEL and frontier.labels[unsigned(best)].cost <= floor * ROUNDING:
+        if best != NO_LABEL and _is_settled(queue, frontier.labels[unsigned(best)].cost, floor):
             break
         label = frontier.labels[unsigned(current)]
         if frontier.label_at[unsigned(label.cell)] != current or label.cell == endpoints.goal:
             continue
         row, col = locate(label.cell, endpoints.width)
-        priority = label.cost + octile_distance(scan, row, col)
-        if priority > floor + 2 * frontier.queue.width:  # it lay past the end of the ring, and left early
-            queues.push(frontier.queue, priority, current, 0)
+        priority = label.cost + _cost_left(scan, row, col)
+        if priority > floor + 2 * queue.width:  # it lay past the end of the ring, and left early
+            queues.push(queue, priority, current, 0)
             continue
         count_expansion(stats, label.cell)
-        onward = _headings_from(endpoints, label.cell, label.heading)
+        onward = 0
+        while label.heading & WAITING:
+            onward |= _headings_from(endpoints, label.cell, trailing_zeros(label.heading))
+            label.heading &= label.heading - 1
         while onward:
             heading = trailing_zeros(onward)
             onward &= onward - 1
