@@ -11,8 +11,8 @@ from gridroute import operations
 from gridroute.model.board import Board
 from gridroute.model.cells import OPEN, SOLID
 from gridroute.model.limits import Limits
-from gridroute.model.route import Route
 from gridroute.search.core import lagrangian
+from gridroute.search.pricing import Route
 from gridroute.search.run import Run
 from gridroute.search.solvers import break_astar
 from tests.support.oracle import NAMES, Oracle

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 
 import gridroute
+from benchmarks.boards import maze
 from gridroute import operations
 from gridroute.model import kept
 from gridroute.search.core import landmarks
@@ -109,12 +110,20 @@ def test_a_board_that_learns_gives_the_oracles_costs_and_a_new_boards_paths(rng)
 
 
 @pytest.mark.parametrize(
-    "rules", [EIGHT_WAY | {"turn_cost": 2}, {"diagonals": "always", "diagonal_factor": 1, "turn_cost": 1}]
+    ("rules", "share", "algorithm"),
+    [
+        (EIGHT_WAY | {"turn_cost": 2}, 0.15, "astar"),
+        ({"diagonals": "always", "diagonal_factor": 1, "turn_cost": 1}, 0.15, "astar"),
+        (EIGHT_WAY, 0.15, "jump-points"),
+        (EIGHT_WAY | {"step_cost": 7}, 0.03, "jump-points"),
+        (EIGHT_WAY | {"diagonal_factor": 1.5, "step_cost": 0.1}, 0.25, "jump-points"),
+    ],
 )
-def test_among_many_equal_routes_a_trip_keeps_its_own(rules):
-    walls = np.random.default_rng(3).random((120, 120)) < 0.15
+def test_among_many_equal_routes_a_trip_keeps_its_own(rules, share, algorithm, monkeypatch):
+    monkeypatch.setattr(landmarks, "PRICE", 0.01)
+    walls = np.random.default_rng(3).random((120, 120)) < share
     board = gridroute.Board(walls, cell_values="walls")
-    before = busy(board, rules, 200, snap=3, algorithm="astar")
+    before = busy(board, rules, 200, snap=3, algorithm=algorithm)
     assert not any(table.columns for table in tables_of(board))
     assert busy(board, rules, 200, snap=3) == before
     assert [table.columns for table in tables_of(board)] == [COLUMNS]
@@ -125,6 +134,15 @@ def test_it_then_searches_less_unless_the_search_is_to_be_seen(learned):
     assert learned.solve(**ACROSS).explored_states < plain / 3
     assert learned.solve(**ACROSS, include=["explored"]).explored_states == plain
     assert learned.solve(**ACROSS, algorithm="astar").explored_states == plain
+
+
+def test_jump_points_learn_too():
+    board = gridroute.Board(maze(61, np.random.default_rng(1)))
+    trip = {"start": (0, 0), "goal": (30, 30), "rules": EIGHT_WAY}
+    plain = board.solve(**trip)
+    busy(board, trips=200, snap=2)
+    assert plain.algorithm == "jump-points"
+    assert board.solve(**trip).explored_states < plain.explored_states / 1.5
 
 
 @pytest.mark.parametrize(

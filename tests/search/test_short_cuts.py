@@ -8,7 +8,7 @@ import gridroute
 from benchmarks.boards import maze, scattered
 from gridroute import operations
 from gridroute.model.limits import Limits
-from gridroute.model.route import Route
+from gridroute.search.pricing import Route
 from gridroute.search.run import Run
 from gridroute.search.solvers import turn_astar
 from tests.support.oracle import NAMES, Oracle

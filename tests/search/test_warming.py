@@ -52,7 +52,8 @@ print(json.dumps([warmed, loaded()]))
 
 def test_one_solve_loads_only_the_kernels_that_it_needs():
     loaded = run('gridroute.solve(["..", ".."]); print(json.dumps(loaded()))')
-    assert {name for name, copies in loaded.items() if copies} == {"steps.search", "steps.trace_back"}
+    needed = {"steps.search", "steps.trace_back", "walking.walk"}
+    assert {name for name, copies in loaded.items() if copies} == needed
 
 
 def compiled_by_a_solve(cache, **settings):
@@ -72,7 +73,7 @@ def test_the_cache_is_filled_once_serves_any_install_and_is_done_without_when_da
     shutil.copytree(ROOT / "service/gridroute", tmp_path / "elsewhere/gridroute")
     assert compiled_by_a_solve(cache, PYTHONPATH=str(tmp_path / "elsewhere")) == 0
 
-    searching, tracing = sorted(cache.rglob("*.kernel"))
+    searching, tracing = sorted(cache.rglob("*.steps.*.kernel"))
     searching.write_bytes(b"")
     tracing.unlink()
     tracing.mkdir()  # so that neither reading nor writing it works, even for root

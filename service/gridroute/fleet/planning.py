@@ -11,6 +11,7 @@ import numpy as np
 from gridroute.fleet import guides
 from gridroute.fleet.alone import Fleet, Paths, add_costs, lone_route, survey
 from gridroute.fleet.best_plan import BestPlan
+from gridroute.fleet.checking import cost_of_plan
 from gridroute.fleet.first_plan import NoPlanError, first_nodes, first_plan
 from gridroute.fleet.knots import FIRST_NODES, solve_alone
 from gridroute.fleet.one_by_one import one_by_one, previous_paths
@@ -18,7 +19,7 @@ from gridroute.fleet.replanning import Replanner
 from gridroute.model.board import Board
 from gridroute.model.budget import Budget
 from gridroute.model.errors import GridrouteError
-from gridroute.model.fleet import Agent, FleetQuestion, Order, Plan, Visits, cost_of_plan
+from gridroute.model.fleet import Agent, FleetQuestion, Order, Plan, Visits
 from gridroute.model.grid import Grid
 from gridroute.model.limits import Limits
 from gridroute.model.route import Cost, plain_number

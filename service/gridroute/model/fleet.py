@@ -9,15 +9,13 @@ import numpy as np
 from gridroute.model.areas import check_on_board
 from gridroute.model.budget import checkpoint, reserve
 from gridroute.model.cells import FREE, Array, Point
-from gridroute.model.closures import NEVER, Closures
+from gridroute.model.closures import NEVER
 from gridroute.model.declaring import Trait, declarations, not_a_rule
 from gridroute.model.errors import GridrouteError
-from gridroute.model.grid import Grid
 from gridroute.model.legality import Violation
-from gridroute.model.questions import Problem, Question
-from gridroute.model.route import Cost, IllegalRouteError, Route, total
+from gridroute.model.questions import Question
+from gridroute.model.route import Cost
 from gridroute.model.rules import Rules
-from gridroute.model.traffic import Traffic
 
 FLEET_RULES = [name for name, each in declarations(Rules).items() if Trait.FOR_FLEETS in each.traits]
 DEFAULT_IMPROVE_MS, LONGEST_HOLD = 1000, 100_000
@@ -157,31 +155,3 @@ class Visits:
             checkpoint()
             order.append([{"index": index, "after": [other, then]} for index, other, then in own.tolist()])
         return order
-
-
-def _check_times(agent: Agent, path: Array, closures: Closures | None) -> None:
-    if np.count_nonzero(path[: agent.hold + 1] == path[0]) <= agent.hold:
-        raise IllegalRouteError(Violation(0, f"The path does not hold its start for {agent.hold} ticks."))
-    if closures and agent.stays and (tick := closures.first_closed(path[-1], len(path))) < NEVER:
-        raise IllegalRouteError(Violation(tick, f"The agent stays on a goal that is closed at tick {tick}."))
-
-
-def cost_of_plan(question: FleetQuestion, grid: Grid, paths: Sequence[Array]) -> Cost:
-    """Raises IllegalRouteError unless each path keeps the rules, and no two collide."""
-    if violation := Visits(paths, [agent.stays for agent in question.agents]).collision(question.may_rotate):
-        raise IllegalRouteError(violation)
-    costs, nobody = [], None if question.closures else Traffic((), grid)  # either lets a route wait
-    for agent, path in zip(question.agents, paths, strict=True):
-        checkpoint()
-        _check_times(agent, path, question.closures)
-        alone = Problem(
-            board=question.board,
-            rules=question.rules,
-            start=agent.start,
-            goals=(agent.goal,),
-            start_heading=agent.start_heading,
-            avoid=nobody,
-            closures=question.closures,
-        )
-        costs.append(Route(alone, grid, path.astype(np.int64)).cost())
-    return total(costs)

@@ -6,13 +6,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from gridroute.model.budget import checkpoint
-from gridroute.model.cells import JUMP, NO_ACTION, OPEN, QUARTER_TURNS, SOLID, WAIT, WALL, Array
+from gridroute.model.cells import JUMP, OPEN, QUARTER_TURNS, WAIT, Array
 from gridroute.model.grid import Grid
 
 if TYPE_CHECKING:
     from gridroute.model.questions import Problem
-
-_DIAGONAL_MOVES = bytes([1, 3, 5, 7])
 
 
 class Violation(NamedTuple):
@@ -33,42 +31,6 @@ def first_of(is_faulty: Array, what: str) -> Iterator[tuple[int, str]]:
     """What a check gives, from a flag for each action."""
     if np.count_nonzero(is_faulty):
         yield int(is_faulty.argmax()) + 1, what
-
-
-def _faulty_actions(walk: Walk) -> Iterator[tuple[Array, str]]:
-    """For each way in which the board could bar the route, which of its actions it bars."""
-    problem, grid, cells, actions = walk
-    rules, taken = problem.rules, actions.tobytes()  # bytes are the quickest to search
-    if NO_ACTION in taken:
-        yield actions == NO_ACTION, "is not next to the point before it"
-    if not problem.may_wait and WAIT in taken:
-        yield actions == WAIT, "repeats a point, and only a cycle, closures or avoid allow waiting"
-    has_diagonals = len(taken.translate(None, _DIAGONAL_MOVES)) < len(taken)
-    if has_diagonals and rules.diagonals == "never":
-        yield (actions < WAIT) & (actions % 2 == 1), "is a diagonal move, which the rules do not allow"
-    if grid.exits is not None:
-        is_barred = grid.exits[cells[:-1]] >> (actions & 7) & 1 == 0
-        yield is_barred & (actions < WAIT), "is entered by a heading that is no exit of the cell before it"
-    entered = grid.kinds[cells[1:]]
-    if np.count_nonzero(entered):
-        entered[actions == WAIT] = OPEN
-        if rules.has_body:
-            yield entered != OPEN, "has no room for the agent"
-        yield entered == SOLID, "is solid"
-        breaks, faulty = (entered == WALL).nonzero()[0], np.zeros(len(actions), np.bool_)
-        faulty[breaks[min(rules.max_breaks, len(breaks)) :]] = True
-        yield faulty, "is a wall, and no breaks are left"
-        if rules.cycle is not None:
-            faulty[breaks] = ~rules.cycle.is_day(breaks)
-            yield faulty, "is a wall, entered by night"
-    if has_diagonals and rules.open_sides_needed in (1, 2):
-        # Any other action has its own two cells for sides, and is left out below.
-        across = grid.sideways.take(actions)
-        sides = grid.kinds[cells[:-1] + across], grid.kinds[cells[1:] - across]
-        is_cut = np.logical_or(*sides) if rules.open_sides_needed == 2 else np.logical_and(*sides)
-        if np.count_nonzero(is_cut):
-            rule = "agent_radius" if rules.agent_radius else rules.diagonals
-            yield is_cut & (across != 0), f"cuts a corner that {rule} forbids"
 
 
 def _runs_so_far(headings: Array) -> Array:
@@ -116,16 +78,16 @@ def too_many_jumps(walk: Walk) -> Iterator[tuple[int, str]]:
     return first_of(jumps > walk.problem.rules.max_jumps, "is reached by a jump, and no jumps are left")
 
 
-def faulty_step(walk: Walk) -> Violation | None:
-    """The first fault on the way, wherever the route ends."""
+def faulty_start(problem: "Problem", grid: Grid, cells: Array) -> Violation | None:
+    if len(cells) and grid.point(cells[0]) in problem.ends[0] and grid.kinds[cells[0]] == OPEN:
+        return None
+    where = "an open cell of starts" if problem.starts else f"the start, {list(problem.start)}"
+    return Violation(0, f"The path must begin at {where}.")
+
+
+def faulty_step(walk: Walk, faults: list[tuple[int, str]]) -> Violation | None:
+    """The first fault on the way, among the board's, which are given, and those of the rules in use."""
     problem, grid, cells, _ = walk
-    if len(cells) == 0 or grid.point(cells[0]) not in problem.ends[0] or grid.kinds[cells[0]] != OPEN:
-        where = "an open cell of starts" if problem.starts else f"the start, {list(problem.start)}"
-        return Violation(0, f"The path must begin at {where}.")
-    faults: list[tuple[int, str]] = []
-    for is_faulty, what in _faulty_actions(walk):
-        checkpoint()
-        faults += first_of(is_faulty, what)
     for check in problem.checks.on_the_way:
         checkpoint()
         faults += check(walk)
@@ -154,7 +116,7 @@ def faulty_end(walk: Walk) -> Violation | None:
     """A waypoint that was missed, or an end that is no goal or is not reached as the rules say."""
     problem, grid, cells, _ = walk
     last, end = len(cells) - 1, grid.point(cells[-1])
-    if (passed := len(visits(problem, grid, cells))) < len(problem.via):
+    if problem.via and (passed := len(visits(problem, grid, cells))) < len(problem.via):
         when = " in its turn" if problem.via_order == "given" else ""
         return Violation(last, f"The path does not pass {list(problem.via[passed])}{when}.")
     if end not in problem.goals:

@@ -164,12 +164,11 @@ def _question(kind: type[Asked], given: Fields, board: Board, **worked_out: Any)
     names = _FIELD_NAMES[kind]
     asked: dict[str, Any] = {name: value for name, value in given.items() if name in names}
     asked.update(worked_out, board=board, rules=rules, edits=edits)
-    asked |= {
-        f"{end}_heading": heading_at(given, end, rules, board)
-        for end in ("start", "goal")
-        if f"{end}_heading" in names
-    }
-    return _snapped(kind(**asked), given)
+    if "start_yaw" in given:
+        asked["start_heading"] = heading_at(given, "start", rules, board)
+    if "goal_yaw" in given:
+        asked["goal_heading"] = heading_at(given, "goal", rules, board)
+    return _snapped(kind(**asked), given) if "snap" in given else kind(**asked)
 
 
 def heading_at(given: Fields, end: str, rules: Rules, board: Board) -> int:
@@ -186,8 +185,6 @@ def heading_at(given: Fields, end: str, rules: Rules, board: Board) -> int:
 
 def _snapped(question: Asked, given: Fields) -> Asked:
     """With its points moved as `snap` allows."""
-    if "snap" not in given:
-        return question
     moved: dict[str, Any] = {}
     with question.prepared() as grid:
         snapper = Snapper(question, grid, given["snap"])

@@ -11,9 +11,10 @@ from gridroute.model.cells import FREE, Array
 from gridroute.model.grid import Grid
 from gridroute.model.questions import Problem
 from gridroute.model.result import NO_POINTS, Result
-from gridroute.model.route import GREATEST_EXACT_COST, Route, cost_overflow, heading_name, plain_number
+from gridroute.model.route import GREATEST_EXACT_COST, cost_overflow, heading_name, plain_number
 from gridroute.model.snapping import snapped_field
 from gridroute.search.poses import geometry_of, length_of, listed_points, poses_along
+from gridroute.search.pricing import Route
 from gridroute.search.run import MAX_LISTED, Run
 from gridroute.search.smoothing import smoothed
 from gridroute.search.solvers.solver import Solver
@@ -30,9 +31,9 @@ _NO_LINE = np.empty(0, np.int64), np.empty(0, np.bool_)
 def _path(problem: Problem, grid: Grid, route: Route, first: int, last: int) -> Array:
     if problem.path_format == "none":
         return NO_POINTS.copy()
-    return grid.points(
-        route.cells[first : last + 1] if problem.path_format == "cells" else route.corners(first, last)
-    )
+    if problem.path_format == "cells":
+        return route.points[first : last + 1]
+    return grid.points(route.corners(first, last))
 
 
 def _legs(problem: Problem, grid: Grid, route: Route) -> Iterator[dict[str, Any]]:
@@ -42,7 +43,7 @@ def _legs(problem: Problem, grid: Grid, route: Route) -> Iterator[dict[str, Any]
 
 
 def _add_route(result: Result, problem: Problem, grid: Grid, route: Route) -> None:
-    result.cost, result.end = route.cost(), list(grid.point(route.cells[-1]))
+    result.cost, result.end = route.cost(), route.points[-1].tolist()
     result.moves, result.turns = route.moves, route.turns
     result.waits, result.breaks = route.waits, route.breaks
     result.links_used, result.end_heading = route.links_used, heading_name(route.end_heading)
@@ -74,7 +75,7 @@ def _add_poses(result: Result, problem: Problem, grid: Grid, route: Route | None
     if route is not None:
         board, is_link = problem.board, route.are_shortcuts(grid.indexes(result.path_array))
         result.poses = poses_along(result.path_array, is_link, board, _last_yaw(problem, route, result))
-        result.length = length_of(grid.points(route.cells), route.are_shortcuts(route.cells), board)
+        result.length = length_of(route.points, route.are_shortcuts(route.cells), board)
 
 
 def _add_smooth(result: Result, problem: Problem, route: Route | None, cells: Array, is_link: Array) -> None:
@@ -89,9 +90,8 @@ def _add_geojson(result: Result, problem: Problem, grid: Grid, route: Route | No
     properties = {"status": result.status, "cost": result.cost, "length": None}
     result.geojson = {"type": "Feature", "geometry": None, "properties": properties}
     if route is not None:
-        points = grid.points(route.cells)
-        properties["length"] = length_of(points, route.are_shortcuts(route.cells), problem.board)
-        shown = grid.points(route.corners()) if problem.path_format == "corners" else points
+        properties["length"] = length_of(route.points, route.are_shortcuts(route.cells), problem.board)
+        shown = grid.points(route.corners()) if problem.path_format == "corners" else route.points
         result.geojson["geometry"] = geometry_of(shown, problem.board)
 
 

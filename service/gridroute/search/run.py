@@ -110,10 +110,6 @@ class Run:
         """For a `per_cell` array that Python writes to."""
         stats.note_write(self.stats, cell)
 
-    def note_expansion(self, cell: int) -> None:
-        """For a state that Python expands."""
-        call(stats.note_one, self.stats, cell)
-
     # Memory
 
     @property

@@ -8,10 +8,10 @@ from gridroute.model.board import Board
 from gridroute.model.cells import LINK, WAIT, Array
 from gridroute.model.placement import TOLERANCE
 from gridroute.model.questions import Problem
-from gridroute.model.route import Route
 from gridroute.search.kernels import smoothing
 from gridroute.search.kernels.distortion import shapes_of
 from gridroute.search.kernels.stats import PAUSED
+from gridroute.search.pricing import Route
 from gridroute.search.run import Run
 
 # The first pass thins the route quickly. The second also tries the lines that skip many kept points at once,

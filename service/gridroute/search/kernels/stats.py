@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from gridroute.model.cells import Array
-from gridroute.search.kernels.compiler import brief_kernel, inline
+from gridroute.search.kernels.compiler import inline
 
 FOUND, EXHAUSTED, PAUSED, FULL, OVERFLOWED = range(5)
 
@@ -40,11 +40,6 @@ def note_expansion(stats: Stats, cell: int) -> None:
     """For a kernel that writes to per-cell arrays where it expands."""
     count_expansion(stats, cell)
     note_write(stats, cell)
-
-
-@brief_kernel
-def note_one(stats: Stats, cell: int) -> None:
-    note_expansion(stats, cell)
 
 
 @inline

@@ -8,10 +8,11 @@ from gridroute.model.budget import Budget
 from gridroute.model.cells import OPEN
 from gridroute.model.questions import Problem
 from gridroute.model.result import Result
-from gridroute.model.route import BYTES_PER_TICK, Route
+from gridroute.model.route import BYTES_PER_TICK
 from gridroute.search.choosing import rules_in_use
 from gridroute.search.core.search import Search
 from gridroute.search.describing import describe
+from gridroute.search.pricing import Route
 from gridroute.search.rules import remembered
 from gridroute.search.run import Run
 from gridroute.search.solvers.astar import DIJKSTRA

@@ -13,10 +13,11 @@ from gridroute.model.errors import GridrouteError
 from gridroute.model.grid import Grid
 from gridroute.model.questions import FieldQuestion, Problem
 from gridroute.model.result import Result
-from gridroute.model.route import BYTES_PER_TICK, Route
+from gridroute.model.route import BYTES_PER_TICK
 from gridroute.model.rules import Rules
 from gridroute.search.choosing import choose
 from gridroute.search.describing import describe
+from gridroute.search.pricing import Route
 from gridroute.search.queries import reach
 from gridroute.search.queries.tour import best_order
 from gridroute.search.rules.breaks import attempts

@@ -11,11 +11,12 @@ from gridroute.model.budget import Budget
 from gridroute.model.cells import Point
 from gridroute.model.errors import GridrouteError
 from gridroute.model.grid import Grid
-from gridroute.model.legality import Violation, Walk, faulty_step
+from gridroute.model.legality import Violation
 from gridroute.model.paths import filled_in, points_on_board, ticks_between
 from gridroute.model.questions import Problem
 from gridroute.model.result import Result
-from gridroute.model.route import BYTES_PER_TICK, Cost, IllegalRouteError, Route, actions_of
+from gridroute.model.route import BYTES_PER_TICK, Cost, IllegalRouteError
+from gridroute.search.pricing import Route
 from gridroute.search.queries.route import solve_on, to_nearest
 from gridroute.search.run import Run
 from gridroute.search.solvers import SOLVERS
@@ -39,10 +40,10 @@ def _route_along(problem: Problem, grid: Grid, path: Sequence[Point], run: Run) 
         run.charge(BYTES_PER_TICK * int(ticks.sum()))
         cells, tick_of_point = filled_in(cells, ticks), np.append(0, ticks.cumsum())
     try:
+        route = Route(problem, grid, cells, is_whole=len(points) == len(path))
         if len(points) == len(path):
-            return Route(problem, grid, cells)
-        earlier = faulty_step(Walk(problem, grid, cells, actions_of(cells, grid, run.shortcuts)[0]))
-        violation = earlier or Violation(len(cells), "This point is off the board.")
+            return route
+        violation = Violation(len(cells), "This point is off the board.")
     except IllegalRouteError as error:
         violation = error.violation
     if tick_of_point is not None:  # a fault on a run is laid to the corner that ends it

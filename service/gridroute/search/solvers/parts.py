@@ -2,17 +2,14 @@
 
 import numpy as np
 
-from gridroute.model.cells import OPEN, Array
+from gridroute.model.cells import Array
 from gridroute.model.questions import Problem
 from gridroute.model.rules import Rules
 from gridroute.search.kernels.accelerators import axis_states, stacks, turns
-from gridroute.search.kernels.accelerators.axis_states import FIRST_MOVES
-from gridroute.search.kernels.accelerators.four_way import DOWN, LEFT, RIGHT, UP, Endpoints
-from gridroute.search.kernels.accelerators.multi_fifo import FIFOS, TAIL, MultiFifo
+from gridroute.search.kernels.accelerators.four_way import Endpoints
+from gridroute.search.kernels.accelerators.multi_fifo import FIFOS, MultiFifo
 from gridroute.search.kernels.goals import Goals
 from gridroute.search.run import Run
-
-_MOVES = [axis_states.move_by(side) for side in range(4)]
 
 
 def endpoints_of(problem: Problem, run: Run) -> Endpoints:
@@ -39,21 +36,12 @@ def grow_stacks(run: Run, queue: stacks.Stacks) -> stacks.Stacks:
 def start_turns(
     run: Run, endpoints: Endpoints, parents: Array, priorities: list[float], end: int = 0
 ) -> MultiFifo:
-    """Settle `endpoints.start`, and queue the move by each side at its priority. `end` is 0 or FROM_GOAL."""
-    firsts = []
-    for side in (RIGHT, DOWN, LEFT, UP):
-        cell, (axis, arrival) = endpoints.start + run.grid.offsets[2 * side], _MOVES[side]
-        if endpoints.kinds[cell] == OPEN:
-            firsts.append((priorities[side], axis_states.entry_of(cell, end | axis, arrival)))
+    """See `axis_states.start`."""
     shape = FIFOS, first_capacity(run, 512, 2048)
     queue = MultiFifo(
         run.empty(shape, np.float64), run.empty(shape, np.int64), np.zeros((2, FIFOS), np.int64)
     )
-    for position, (priority, entry) in enumerate(sorted(firsts)):
-        queue.priorities[FIRST_MOVES, position], queue.entries[FIRST_MOVES, position] = priority, entry
-    queue.ends[TAIL, FIRST_MOVES] = len(firsts)
-    parents[endpoints.start] |= axis_states.SETTLED_BOTH_WAYS << 2 * end
-    run.note_expansion(endpoints.start)
+    run.call(axis_states.start, queue, run.stats, endpoints, parents, end, *priorities)
     return queue
 
 

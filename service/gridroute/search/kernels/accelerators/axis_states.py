@@ -10,6 +10,8 @@ from gridroute.model.cells import OPEN, Array
 from gridroute.search.kernels.accelerators import multi_fifo
 from gridroute.search.kernels.accelerators.four_way import DOWN, LEFT, RIGHT, UP, Endpoints
 from gridroute.search.kernels.compiler import brief_kernel, inline, unsigned
+from gridroute.search.kernels.moves import offset_of
+from gridroute.search.kernels.stats import Stats, note_expansion
 from gridroute.search.kernels.stores import put
 
 VERTICAL, FROM_GOAL = 1, 2
@@ -102,6 +104,24 @@ def push_turn(
     )
     wanted = leads_on & (arrival_at(parents, cell, other) == 0)
     multi_fifo.push_if(queue, wanted, fifo, priority, entry_of(cell, other, TURNED))
+
+
+@brief_kernel
+def start(
+    queue: multi_fifo.MultiFifo,
+    stats: Stats,
+    endpoints: Endpoints,
+    parents: Array,
+    end: int,
+    *priorities: float,
+) -> None:
+    """Settle the start, and queue the move by each side at its priority. `end` is 0 or FROM_GOAL."""
+    for side in (UP, LEFT, RIGHT, DOWN):
+        cell, (axis, arrival) = endpoints.start + offset_of(2 * side, endpoints.width), move_by(side)
+        if endpoints.kinds[cell] == OPEN:
+            multi_fifo.insert(queue, FIRST_MOVES, priorities[side], entry_of(cell, end | axis, arrival))
+    parents[endpoints.start] |= SETTLED_BOTH_WAYS << 2 * end
+    note_expansion(stats, endpoints.start)
 
 
 @brief_kernel
