@@ -129,5 +129,5 @@ RACES = {
     "plain": Race("Plain four-way", partial(_four_way, greatest_weight=1), 1, 3),
     "weights": Race("Weights 1 to 9", partial(_four_way, greatest_weight=9), 1, 2),
     "eight-way": Race("Eight-way", _eight_way, 2, 10),
-    "rasters": Race("Eight-way on a raster", _rasters, 2.2, 2.2),
+    "raster-trips": Race("Eight-way on a raster", _rasters, 2.2, 2.2),
 }

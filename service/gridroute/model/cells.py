@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Point = tuple[int, int]
+# In place of a list of cells, for values that are laid out like the whole grid
+EVERY_CELL = slice(None)
 
 OPEN, WALL, SOLID = 0, 1, 2
 KIND_NAMES = ("open", "wall", "solid")

@@ -16,11 +16,11 @@ _SYMBOLS = np.frombuffer(b"01234567.L", np.uint8)  # by action
 
 @dataclass(eq=False)
 class CostField:
-    """It holds the cells that were reached, so that only the forms that cover the board pay for the board."""
+    """It may hold only the cells near those reached, so that a small field does not pay for a large board."""
 
     grid: Grid  # for its shape alone
-    cells: Array
-    cell_costs: Array
+    cells: Array | slice
+    cell_costs: Array  # NaN where there is no route
     parents: Array | None  # if directions were asked for: the next cell toward the goal or the start, or -1
     cell_nearest: Array | None  # if it was asked for: a position in the list of starts or goals
     has_diagonals: bool
@@ -28,16 +28,23 @@ class CostField:
     explored_states: int
     snapped: Sequence[Move] | None
 
-    @property
+    @cached_property
+    def _is_lost(self) -> Array:
+        reserve(len(self.cell_costs))
+        return np.asarray(np.isnan(self.cell_costs))
+
+    @cached_property
     def reachable(self) -> int:
-        return len(self.cells)
+        return len(self._is_lost) - int(np.count_nonzero(self._is_lost))
 
     def _spread_out(self, values: Array, missing: float) -> Array:
         dtype = np.result_type(values, missing)
-        reserve(len(self.grid.kinds) * dtype.itemsize)
-        whole = np.full(len(self.grid.kinds), missing, dtype)
-        checkpoint()
-        whole[self.cells] = values
+        reserve((len(self.grid.kinds) + len(values)) * dtype.itemsize)
+        whole = values = np.where(self._is_lost, missing, values)
+        if not isinstance(self.cells, slice):
+            checkpoint()
+            whole = np.full(len(self.grid.kinds), missing, dtype)
+            whole[self.cells] = values
         return self.grid.inside(whole)
 
     def costs(self, missing: float = np.inf) -> Array:
@@ -51,23 +58,22 @@ class CostField:
 
     def directions(self) -> Array:
         """In the board's shape, as ASCII: 0 to 7 for a heading, L for a shortcut, a full stop for none."""
-        assert self.parents is not None
+        assert self.parents is not None and not isinstance(self.cells, slice)
         reserve(40 * len(self.cells))
         steps = np.column_stack([self.cells, np.where(self.parents < 0, self.cells, self.parents)])
         actions = self.grid.actions_between(steps.ravel())[::2]
         is_link = (actions == NO_ACTION) | ((actions < WAIT) & (actions % 2 == 1) & (not self.has_diagonals))
         return self._spread_out(_SYMBOLS[np.where(is_link, LINK, actions)], _SYMBOLS[WAIT])
 
-    @cached_property
-    def _cheapest_first(self) -> Array:
-        reserve(80 * len(self.cells))
-        return np.lexsort((self.cells, self.cell_costs))
-
     def reached(self) -> tuple[Array, Array, Array | None, Array | None]:
         """Cheapest first: the points, their costs, the next points ([-1, -1] is none), and the nearest."""
-        order = self._cheapest_first
-        onward = None if self.parents is None else self.grid.points(self.parents[order])
+        reserve(96 * self.reachable)
+        kept = np.flatnonzero(~self._is_lost)
+        cells = kept if isinstance(self.cells, slice) else self.cells[kept]
+        order = np.lexsort((cells, self.cell_costs[kept]))
+        cells, kept = cells[order], kept[order]
+        onward = None if self.parents is None else self.grid.points(self.parents[kept])
         if onward is not None:
             onward[onward[:, 0] < 0] = -1
-        nearest = None if self.cell_nearest is None else self.cell_nearest[order]
-        return self.grid.points(self.cells[order]), self.cell_costs[order], onward, nearest
+        nearest = None if self.cell_nearest is None else self.cell_nearest[kept]
+        return self.grid.points(cells), self.cell_costs[kept], onward, nearest

@@ -103,9 +103,9 @@ class SearchSpec(NamedTuple):
 
 
 class Reached(NamedTuple):
-    """What a sweep found: its goals, with NaN for no route; or if it has none, each cell reached."""
+    """What a sweep found: its goals, with NaN for no route; or if it has none, each cell reached, or more."""
 
-    cells: Array
+    cells: Array | slice
     costs: Array
     memories: Array | None = None  # of those routes, if they have any
     parents: Array | None = None  # the cell before each on its route from a seed, or -1
@@ -113,7 +113,7 @@ class Reached(NamedTuple):
 
     @property
     def nbytes(self) -> int:
-        return sum(each.nbytes for each in self if each is not None)
+        return sum(each.nbytes for each in self if isinstance(each, np.ndarray))
 
 
 class Scale(NamedTuple):

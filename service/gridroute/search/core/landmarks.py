@@ -92,26 +92,25 @@ class Table:
         """The first is from a trip's start, and only shows how large costs get and where a far end is."""
         grid, is_first, is_backward = run.grid, not self.nbytes, self.columns % 2 == 1
         seeds = spec.seeds if is_first else [self._next_landmark]
-        cells, costs = lean.sweep(spec._replace(seeds=seeds, is_backward=is_backward), run)[:2]
+        costs = lean.sweep(spec._replace(seeds=seeds, is_backward=is_backward), run).costs
         rules, (step, _) = spec.rules, spec.move_costs
         costs /= step
         run.charge(3 * BYTES_PER_CELL * run.cells)
         if is_first:
-            unit = 2 * max(float(costs.max()), 1) / _TOP
+            unit = 2 * max(float(np.nanmax(costs)), 1) / _TOP
             # Routes that would join with a U-turn have a cell in common before that, and can join there.
             sharpest_turn = rules.turn_cost / step * (1.0 if rules.diagonals == "never" else 1.5)
-            self._next_landmark = int(cells[costs.argmax()])
+            self._next_landmark = int(np.nanargmax(costs))
             potentials = np.zeros((run.cells, COLUMNS), np.uint16)
             self._landmarks = Landmarks(potentials, potentials[:1], unit, unit + sharpest_turn)
             return
-        units = np.full(run.cells, _TOP, np.uint16)
-        units[cells] = np.minimum(costs / self._landmarks.unit, _TOP)
+        units = np.fmin(costs / self._landmarks.unit, _TOP).astype(np.uint16)
         if not is_backward:
             self._add(units)
         if is_backward or (grid.exits is None and (grid.weights is None or rules.weighting == "mean")):
             self._add(_TOP - units)  # where costs are the same both ways, one sweep gives both columns
-            from_nearest = reduce(np.minimum, self._landmarks.potentials.T[: self.columns : 2])[cells]
-            self._next_landmark = int(cells[from_nearest.argmax()])
+            from_nearest = reduce(np.minimum, self._landmarks.potentials.T[: self.columns : 2])
+            self._next_landmark = int(np.where(np.isnan(costs), -1.0, from_nearest).argmax())
 
     def _add(self, column: Array) -> None:
         self._landmarks.potentials[:, self.columns] = column

@@ -8,7 +8,7 @@ from functools import lru_cache, reduce
 
 import numpy as np
 
-from gridroute.model.cells import FREE, QUARTER_TURNS, Array
+from gridroute.model.cells import EVERY_CELL, FREE, QUARTER_TURNS, Array
 from gridroute.model.route import GREATEST_EXACT_COST
 from gridroute.search import geometry
 from gridroute.search.core import storage
@@ -42,8 +42,7 @@ FIRST_ROWS, FIRST_CHUNKS = 1 << 13, 256
 BUCKETS_PER_GUIDED_STEP = 2
 # Buckets go by the least of a few weights. The least of all may be rare, and would leave most of them empty.
 SAMPLES_PER_SIDE, MAX_STEPS_PER_BUCKET = 8, 16
-# For each cell: its stores take this much at most before they start, and reading a sweep takes this much.
-BYTES_TO_START, BYTES_TO_READ = 12, 22
+BYTES_TO_START = 12  # at most, for each cell of the grid
 _NO_REALS = np.empty(0)
 
 
@@ -82,8 +81,9 @@ def _new_store(spec: SearchSpec, run: Run) -> Store:
     rules, grid = spec.rules, run.grid
     if not rules.turn_cost:
         pages = run.zeros((run.cells >> PAGE_BITS) + 1, np.uint8)
-        costs = run.scratch(len(pages) << PAGE_BITS, np.float64)
-        return ByCell(costs, pages, run.scratch(run.cells * spec.wants_sources, np.int32))
+        # A sweep's costs are its answer, so they cannot go back to the pool.
+        costs = (run.scratch if len(spec.goals) else run.empty)(len(pages) << PAGE_BITS, np.float64)
+        return ByCell(costs, pages, run.zeros(run.cells * spec.wants_sources, np.int32))
     # One move does for less what two do that meet at over a right angle. On even ground, moves that meet at a
     # right angle can be cut short too. Neither adds to the turning.
     is_ordinary = grid.exits is None and rules.diagonal_factor >= 1
@@ -144,21 +144,17 @@ def route(spec: SearchSpec, run: Run, landmarks: Landmarks) -> Array | None:
 
 
 def sweep(spec: SearchSpec, run: Run) -> Reached:
-    """Every cell within reach, in order. Under a turn cost it gives no sources, and heeds no last heading."""
+    """For every cell of the grid. Under a turn cost it gives no sources, and heeds no last heading."""
     ended = _search(spec, run, Bound(0.0, 0.0, _NO_REALS, NO_LANDMARKS))
     assert ended is not None
-    store = ended[0]
-    run.charge(BYTES_TO_READ * run.cells)
+    store, sources = ended[0], None
     if isinstance(store, ByHeading):
-        by_heading = store.costs[: 8 * store.rows[0]].reshape(-1, 8).T
-        costs = reduce(np.minimum, by_heading)[store.row_of]
+        run.charge(24 * run.cells)
+        costs = reduce(np.minimum, store.costs[: 8 * store.rows[0]].reshape(-1, 8).T)[store.row_of]
     else:
-        store.costs.reshape(len(store.pages), -1)[store.pages == UNSET] = np.inf
-        costs = store.costs[: run.cells]
+        store.costs.reshape(len(store.pages), -1)[store.pages == UNSET] = np.nan
+        costs, sources = store.costs[: run.cells], store.sources if spec.wants_sources else None
+    run.charge(run.cells)
     run.budget.check()
-    is_reached = costs < np.inf
-    sources = store.sources[is_reached] if isinstance(store, ByCell) and spec.wants_sources else None
-    run.budget.check()
-    cells = is_reached.nonzero()[0]
-    run.budget.check()
-    return Reached(cells, costs[is_reached], sources=sources)
+    costs[costs == np.inf] = np.nan
+    return Reached(EVERY_CELL, costs, sources=sources)

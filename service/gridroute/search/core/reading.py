@@ -94,12 +94,12 @@ def all_stored(run: Run, store: DenseStore, steering: Automaton, spec: SearchSpe
 
 def least_of_layers(run: Run, by_place: Reached) -> Reached:
     """From places in several stages to cells."""
-    costs = run.empty(run.cells, np.float64)
+    places, costs = np.asarray(by_place.cells), run.empty(run.cells, np.float64)
     costs[:] = np.inf
-    for first in range(0, len(by_place.cells), LABELS_PER_SLICE):
+    for first in range(0, len(places), LABELS_PER_SLICE):
         run.budget.check()
         some = slice(first, first + LABELS_PER_SLICE)
-        np.minimum.at(costs, by_place.cells[some] % run.cells, by_place.costs[some])
+        np.minimum.at(costs, places[some] % run.cells, by_place.costs[some])
     cells = np.flatnonzero(costs < np.inf)
     return Reached(cells, costs[cells])
 

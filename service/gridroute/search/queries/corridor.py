@@ -7,7 +7,7 @@ and the cheapest way out may not fit each other, so the two are joined state by 
 import numpy as np
 
 from gridroute.model.budget import checkpoint
-from gridroute.model.cells import Array
+from gridroute.model.cells import EVERY_CELL, Array
 from gridroute.search.core.search import Search
 from gridroute.search.rules.steering import Automaton, join_prices, steering_for
 from gridroute.search.run import Run
@@ -58,6 +58,9 @@ def corridor(spec: SearchSpec, run: Run, sweep: Sweep, names_goals: bool) -> Rea
         other, other_steering = _half(specs[1]._replace(wants_sources=False), run, sweep)
     run.release()
     run.charge(half.nbytes + other.nbytes)
+    if isinstance(half.cells, slice) or isinstance(other.cells, slice):  # both then cover the grid
+        whole = np.add(half.costs, other.costs, out=half.costs)
+        return Reached(EVERY_CELL, whole[:, 0], sources=None if half.sources is None else half.sources[:, 0])
 
     rows = run.zeros(run.cells, np.int32)  # 1 + each cell's row in the other half, or 0 if it has none
     rows[other.cells] = np.arange(1, len(other.cells) + 1, dtype=np.int32)

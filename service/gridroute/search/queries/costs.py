@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridroute.model.areas import Area
+from gridroute.model.bands import looked_up
 from gridroute.model.budget import Budget
 from gridroute.model.cells import FREE, OPEN, WALL, Array
 from gridroute.model.cost_field import CostField
@@ -89,7 +90,7 @@ def _positions(points: Area, cells: Array, run: Run) -> Array:
     listed, firsts = np.unique(run.grid.indexes(np.array(points)), return_index=True)
     by_cell = run.zeros(run.cells, np.int32)
     by_cell[listed] = firsts
-    return np.asarray(by_cell[cells])
+    return looked_up(by_cell, cells[np.newaxis])[0] if len(cells) else by_cell[:0]
 
 
 def cost_field(question: FieldQuestion, budget: Budget) -> CostField:
@@ -122,18 +123,14 @@ def _field_as_given(question: FieldQuestion, budget: Budget) -> CostField:
                 size_up(question, spec, run)
             found = _NOTHING if is_blocked else _sweep(spec, search, run, question.max_cost)
             # These outlive the search, so they are reserved before its memory is given back.
-            budget.reserve(len(found.costs) * (16 + 8 * question.directions + 4 * question.nearest))
-            is_lost = np.isnan(found.costs)
-            kept = ~is_lost if is_lost.any() else slice(None)  # which copies nothing
-            parents, nearest = None, None
-            if question.directions and found.parents is not None:
-                parents = found.parents[kept].astype(np.int64, copy=False)
+            budget.reserve(found.nbytes + 8 * question.directions * len(found.costs))
+            nearest = None
             if question.nearest and found.sources is not None:
-                nearest = _positions(question.candidates, found.sources[kept], run)
+                nearest = _positions(question.candidates, found.sources, run)
         budget.check()
-        cells, costs = found.cells[kept].astype(np.int64, copy=False), found.costs[kept]
+        parents = found.parents if question.directions else None
         facts = rules.diagonals != "never", name, run.expanded, question.snapped
-        return CostField(question.board.grid, cells, costs, parents, nearest, *facts)
+        return CostField(question.board.grid, found.cells, found.costs, parents, nearest, *facts)
 
 
 def is_by_columns(question: Question, rows: int, columns: int, is_job: bool) -> bool:

@@ -73,7 +73,7 @@ def nearest_open_cells(problem: Problem, grid: Grid, budget: Budget) -> tuple[Po
         else:
             search = Search(spec._replace(goals=(), last_heading=FREE), run)
             search.advance()
-            reached = search.reached().cells
+            reached = np.asarray(search.reached().cells)
         standing, is_goal = run.zeros((2, run.cells), np.bool_)
         standing[reached], is_goal[spec.goals] = True, True
         standing &= grid.kinds == OPEN
