@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import changes, fleet, library, mixes, rasters, report, robot
+from benchmarks import changes, fleet, library, mixes, rasters, release, report, robot
 from benchmarks.boards import MOVING_AI_FOLDER
 from benchmarks.races import RACES
 from benchmarks.timing import hardware
@@ -17,10 +17,11 @@ TABLES = {
     "robot": robot.table,
     "fleet": fleet.table,
     "library": library.table,
+    "release": release.table,
     "rasters": rasters.table,
     "large-rasters": rasters.growth_table,
 }
-NEED_MAPS = {"eight-way", "changes", "robot", "fleet", "library"}
+NEED_MAPS = {"eight-way", "changes", "robot", "fleet", "library", "release"}
 
 
 @click.command()

@@ -1,17 +1,10 @@
 """The Python library: what a call costs, and a Board beside peers that also prepare their grid."""
 
-import io
-import os
 import random
-import subprocess
-import sys
-import tarfile
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
-from time import process_time
 from typing import Any
 
 import dijkstra3d
@@ -21,28 +14,17 @@ from skimage.graph import MCP
 import gridroute
 from benchmarks import boards, peers
 from benchmarks.races import MAPS
-from benchmarks.timing import ROUNDS, in_turns, milliseconds
+from benchmarks.timing import in_turns, milliseconds
 
-ROOT = Path(__file__).resolve().parents[1]
-LAST_RELEASE = "f0c684b"
-SCENARIOS_PER_MAP = 500
-TRIPS, LEARNING_MAPS = 800, ("brc202d", "Aftershock", "16room_000", "random512-10-0")
-SMALL_CALL = """
-import timeit, numpy, gridroute
-track = numpy.zeros((25, 25), numpy.uint8)
-call = lambda: gridroute.solve(track, preset="race-track")
-assert call().cost == 5300
-print(min(timeit.repeat(call, number=50, repeat=100)) / 50)
-"""
+SCENARIOS_PER_MAP, EARLIER_ROUNDS = 500, 20
 
 
 def _row(what: str, ours: float, other: str, theirs: float, aim: float | None = None) -> str:
-    return (
-        f"| {what} | {milliseconds(ours)} | {other} | {milliseconds(theirs)} | {_lead(theirs / ours, aim)} |"
-    )
+    times = f"{milliseconds(ours)} | {other} | {milliseconds(theirs)}"
+    return f"| {what} | {times} | {lead_and_aim(theirs / ours, aim)} |"
 
 
-def _lead(lead: float, aim: float | None) -> str:
+def lead_and_aim(lead: float, aim: float | None) -> str:
     against = "" if aim is None else f"{aim:.2g}" + (", **missed**" if lead < aim else "")
     return f"{lead:.3g} | {against}"
 
@@ -73,28 +55,14 @@ def sparse_field(seed: int) -> Iterator[str]:
     yield _row("A sparse field of 100 cells on 2048 x 2048", large, "the same on 64 x 64", small, 1 / 2)
 
 
-def _small_call_seconds(source: Path) -> float:
-    env = os.environ | {"PYTHONPATH": str(source / "service")}
-    return float(subprocess.check_output([sys.executable, "-c", SMALL_CALL], env=env))
-
-
-def small_call() -> Iterator[str]:
-    """Each version runs in a process of its own. The release's source comes from the repository's history."""
-    what = "`solve` on an open 25 x 25 race track"
-    archive = subprocess.run(["git", "archive", LAST_RELEASE, "service"], cwd=ROOT, capture_output=True)
-    if archive.returncode:
-        yield f"| {what} | | not run: this checkout lacks the last release | | | |"
-        return
-    with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(folder, filter="data")
-        rounds = [[_small_call_seconds(source) for source in (ROOT, Path(folder))] for _ in range(ROUNDS)]
-    now, then = map(min, zip(*rounds, strict=True))
-    yield _row(what, now, "the last release", then, 1)
-
-
-def _trips(board: gridroute.Board, scenarios: Sequence[boards.Scenario]) -> list[float | None]:
+def _trips(
+    board: gridroute.Board, scenarios: Sequence[boards.Scenario], algorithm: Any = None
+) -> list[float | None]:
     rules = boards.MOVING_AI_RULES
-    return [board.solve(start=start, goal=goal, rules=rules).cost for start, goal, _ in scenarios]
+    return [
+        board.solve(start=start, goal=goal, rules=rules, algorithm=algorithm).cost
+        for start, goal, _ in scenarios
+    ]
 
 
 def eight_way(seed: int, maps: Path) -> Iterator[str]:
@@ -109,47 +77,16 @@ def eight_way(seed: int, maps: Path) -> Iterator[str]:
         search, costs = peers.w9_astar(board.to_array() != 1, scenarios)
         if not np.allclose(np.array(_trips(board, scenarios)), costs, rtol=1e-9):
             raise SystemExit(f"Costs differ from w9's on {name}.")
-        ours, theirs = (each / len(scenarios) for each in in_turns(partial(_trips, board, scenarios), search))
-        leads.append(theirs / ours)
+        unlearned = partial(_trips, board, scenarios, "jump-points")
+        for _ in range(EARLIER_ROUNDS):
+            _trips(board, scenarios)
+        times = in_turns(partial(_trips, board, scenarios), unlearned, search)
+        ours, at_first, theirs = (each / len(scenarios) for each in times)
+        leads.append((theirs / ours, theirs / at_first))
         yield _row(f"Eight-way on a `Board`, {name}", ours, "w9 A*", theirs)
-    yield f"| Eight-way, **geometric mean** | | | | {_lead(geometric_mean(leads), 45)} |"
-
-
-def _traffic(seed: int, maps: Path) -> Iterator[tuple[str, Callable[[], gridroute.Board], Any, Any]]:
-    rng, turning = np.random.default_rng(seed), boards.MOVING_AI_RULES | {"turn_cost": 2}
-    for name in LEARNING_MAPS if maps.is_dir() else ():
-        path = maps / f"{name}.map"
-        trips = [each[:2] for each in random.Random(seed).sample(boards.moving_ai_scenarios(path), TRIPS)]
-        yield f"a turn cost of 2, {name}", partial(gridroute.Board.open, path), trips, turning
-    for name, weights in boards.rasters(500, rng):
-        make = partial(gridroute.Board, weights, cell_values="weights")
-        yield f"500 x 500, {name}", make, rng.integers(0, 500, (TRIPS, 2, 2)).tolist(), boards.MOVING_AI_RULES
-
-
-def learning(seed: int, maps: Path) -> Iterator[str]:
-    """From a new board, once. The two take turns at each trip, and naming `astar` keeps it from learning."""
-    leads = []
-    for name, make, trips, rules in _traffic(seed, maps):
-        board, seconds = make(), {"auto": 0.0, "astar": 0.0}
-        for start, goal in trips:
-            paths = []
-            for algorithm in seconds:
-                began = process_time()
-                paths.append(board.solve(start=start, goal=goal, rules=rules, algorithm=algorithm).path_array)
-                seconds[algorithm] += (process_time() - began) / TRIPS
-            if not np.array_equal(paths[0], paths[1]):
-                raise SystemExit(f"What the board has learned changes a path: {name}.")
-        leads.append(seconds["astar"] / seconds["auto"])
-        yield _row(f"{TRIPS} eight-way trips, {name}", seconds["auto"], "without learning", seconds["astar"])
-    yield f"| {TRIPS} trips, **geometric mean** | | | | {_lead(geometric_mean(leads), 2.5)} |"
-
-
-def breaking_field(seed: int) -> Iterator[str]:
-    board = gridroute.Board(np.random.default_rng(seed).random((999, 999)) < 0.25, cell_values="walls")
-    field = partial(board.field, start=(0, 0), snap=5)
-    breaking, plain = (partial(field, rules={"turn_cost": 5, "max_breaks": breaks}) for breaks in (5, 0))
-    times = in_turns(breaking, plain)
-    yield _row("A field with a turn cost and 5 breaks, 999 x 999, 25% walls", times[0], "with none", times[1])
+    learned, new = map(geometric_mean, zip(*leads, strict=True))
+    yield f"| Eight-way, **geometric mean** | | | | {lead_and_aim(learned, 45)} |"
+    yield f"| The same, with nothing learned | | | | {lead_and_aim(new, None)} |"
 
 
 def whole_field(seed: int) -> Iterator[str]:
@@ -185,8 +122,5 @@ def table(seed: int, maps: Path) -> Iterator[str]:
     yield "|---|--:|---|--:|--:|---|"
     yield from short_trip(seed)
     yield from sparse_field(seed)
-    yield from small_call()
     yield from eight_way(seed, maps)
-    yield from learning(seed, maps)
     yield from whole_field(seed)
-    yield from breaking_field(seed)

@@ -9,7 +9,7 @@ from gridroute.api import running
 from gridroute.cli import main
 from gridroute.model.limits import MIB, Limits
 from gridroute.runtime import machine, settings
-from gridroute.search.core.search import Search
+from gridroute.search.run import Run
 from tests.support.solving import refusal
 
 
@@ -103,9 +103,10 @@ def test_a_field_is_sized_before_its_search(monkeypatch, rules, fields):
     estimate, *later = (each for each in held if each > MIB)
     assert max(later) / 2 < estimate < max(later) * 2
 
+    monkeypatch.setattr(running, "SMALL_BYTES", MIB)
     monkeypatch.setattr(running, "free_memory", lambda: estimate - 1)
     assert board.field(rules=rules, max_cost=50, **fields).reachable < 600 * 600
-    monkeypatch.setattr(Search, "advance", lambda *_: pytest.fail("The search began."))
+    monkeypatch.setattr(Run, "drive", lambda *_, **__: pytest.fail("The search began."))
     error = refusal(board.field, rules=rules, **fields)
     assert (
         error.code == "memory-limit" and "max_cost" in error.detail and has_no_word_of_a_server(error.detail)

@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 # On Windows, Ctrl-C does not end a wait on a lock, so each wait is this short.
 WAIT_SECONDS = 0.1
-SMALL_BYTES = 16 * MIB  # a call that needs no more does not ask the system what is free
+SMALL_BYTES = 64 * MIB  # a call that needs no more does not ask the system what is free
 
 limits = cache(local_limits)
 _cores = cache(usable_cores)

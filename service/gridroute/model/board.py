@@ -78,7 +78,7 @@ class Board:
 
     @property
     def open_cells(self) -> int:
-        return len(self.grid.kinds) - int(np.count_nonzero(self.grid.kinds))
+        return self.grid.open_cells
 
     @property
     def nbytes(self) -> int:

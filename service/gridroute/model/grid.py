@@ -190,6 +190,14 @@ class Grid:
         return self._walls
 
     @property
+    def open_cells(self) -> int:
+        return len(self.kinds) - int(np.count_nonzero(self.kinds))
+
+    @property
+    def is_all_open(self) -> bool:
+        return self.exits is None and self.open_cells == self.rows * self.cols
+
+    @property
     def nbytes(self) -> int:
         """With all that it keeps for later queries."""
         kept: list[Array | Grid] = [*self._derived.values(), *self.learned.values(), *self._spares]

@@ -68,7 +68,7 @@ class Table:
         credit, self._credit = self._credit, self._credit + states
         if not credit:
             return
-        self._sweep_states = self._sweep_states or run.cells - int(np.count_nonzero(grid.kinds))
+        self._sweep_states = self._sweep_states or grid.open_cells
         if credit <= PRICE * self._sweep_states:
             return
         others = sum(table.nbytes for table in grid.learned.values() if table is not self)

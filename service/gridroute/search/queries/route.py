@@ -90,6 +90,8 @@ def _pocket_watch(problem: Problem, run: Run) -> Callable[[int], bool]:
         states_per_cell = STATES_PER_POCKET_CELL * (1 + len(problem.via))
         cells = max(FIRST_POCKET_CELLS, expanded // states_per_cell)
         next_look = 4 * cells * states_per_cell
+        if cells > FIRST_POCKET_CELLS and run.grid.is_all_open:  # which takes a pass over the board to tell
+            return False
         return reach.is_walled_in(problem, run, cells)
 
     return is_hopeless

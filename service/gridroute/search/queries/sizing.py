@@ -1,7 +1,5 @@
 """What a field of the whole board will take. A route's search cannot be sized beforehand."""
 
-import numpy as np
-
 from gridroute.model.errors import GridrouteError
 from gridroute.model.questions import FieldQuestion
 from gridroute.runtime.progress import watched
@@ -32,7 +30,7 @@ def size_up(question: FieldQuestion, spec: SearchSpec, run: Run) -> None:
     """Refuse at once a field that would not fit if it reached every open cell, and tell its progress."""
     halves = spec._replace(goals=(), in_every_mode=question.is_corridor)
     slots = 1 << steering_for(halves, run, is_dense=True).slot_bits
-    cells = run.cells - int(np.count_nonzero(run.grid.kinds))
+    cells = run.grid.open_cells
     needed = cells * _bytes_per_cell(question, slots)
     if lean.suits_field(halves, run):
         needed = run.cells * (
