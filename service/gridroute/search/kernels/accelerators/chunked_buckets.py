@@ -85,7 +85,11 @@ def pop(queue: ChunkedBuckets, bucket: Any) -> tuple[float, int, int]:
 
 @inline
 def upcoming(queue: ChunkedBuckets, bucket: Any, places: int) -> Any:
-    """The entry that is this many places from leaving, or else the last before it in the same chunk."""
-    head, tail = queue.heads[bucket], queue.tails[bucket]
-    last = tail - 1 if (head ^ tail) < CHUNK else head | CHUNK - 1
-    return queue.entries[unsigned(min(head + places, last))]
+    """A guess at the entry that is this many places from leaving, for a hint. It may be a stale one."""
+    head, tail = widen(queue.heads[bucket]), widen(queue.tails[bucket])
+    chunk, position = head >> CHUNK_BITS, head + places
+    if chunk == tail >> CHUNK_BITS:
+        position = min(position, tail - 1)
+    elif chunk != position >> CHUNK_BITS:
+        position = (queue.next_chunk[unsigned(chunk)] << CHUNK_BITS) + position % CHUNK
+    return queue.entries[unsigned(position)]

@@ -19,7 +19,7 @@ from gridroute.search.kernels.stores import put
 from gridroute.search.kernels.vectors import COLUMNS, prefetch
 
 # A front of more entries than this outgrows the processor's cache, so memory is fetched this far ahead.
-LONG_FRONT, LOOK_AHEAD = 512, 8
+LONG_FRONT, LOOK_AHEAD = 512, 6
 
 
 class Frontier(NamedTuple):
@@ -88,6 +88,7 @@ def _expand(frontier: Frontier, trip: Trip, cost: float, cell: int, arrival: int
         if trip.goal:
             way = down - ROW_STEP[unsigned(heading)], right - COL_STEP[unsigned(heading)]
             priority += _cost_left(trip.bound, target, *way, heading)
+        if len(trip.bound.landmarks.potentials):
             prefetch(trip.bound.landmarks.potentials, COLUMNS * (target + offset))
         state = stores.improve(store, new_cost, target, heading, cell)
         buckets.push(queue, priority, new_cost, target, state)

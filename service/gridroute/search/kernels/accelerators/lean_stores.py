@@ -53,7 +53,8 @@ class ByCell(NamedTuple):
         for rows in (-graph.width, 0, graph.width):
             for cols in (-1, 1):
                 prefetch(self.costs, cell + rows + cols)
-                prefetch(graph.real_weights, cell + rows + cols)
+                if len(graph.real_weights):
+                    prefetch(graph.real_weights, cell + rows + cols)
 
     def cost_at(self, cell: int, heading: int) -> float:
         return float(self.costs[unsigned(cell)])
