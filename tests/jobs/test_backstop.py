@@ -34,6 +34,7 @@ def leaked(monkeypatch):
         return solve(problem, budget)
 
     monkeypatch.setattr(search, "solve", leaking)
+    monkeypatch.setattr(backstop, "LOOK_SECONDS", 0)  # or the machine's speed would decide how much leaks
     return held
 
 

@@ -97,6 +97,7 @@ def test_a_board_that_learns_gives_the_oracles_costs_and_a_new_boards_paths(rng)
         patch.setattr(astar, "TRIAL_STATES", 0)
         patch.setattr(astar, "TRIAL_STATES_PER_CELL", 0)
         patch.setattr(landmarks, "PRICE", 0)
+        patch.setattr(landmarks, "SHORT_TRIP", 0)
         for _ in range(24):
             trip = random_trip_on(rng, cells, rules)
             oracle = Oracle({"board": cells, "legend": legend, **trip})
@@ -121,6 +122,7 @@ def test_a_board_that_learns_gives_the_oracles_costs_and_a_new_boards_paths(rng)
 )
 def test_among_many_equal_routes_a_trip_keeps_its_own(rules, share, algorithm, monkeypatch):
     monkeypatch.setattr(landmarks, "PRICE", 0.01)
+    monkeypatch.setattr(landmarks, "SHORT_TRIP", 0)
     walls = np.random.default_rng(3).random((120, 120)) < share
     board = gridroute.Board(walls, cell_values="walls")
     before = busy(board, rules, 200, snap=3, algorithm=algorithm)

@@ -41,6 +41,7 @@ LOW_THRESHOLDS = [
     (lean, "FIRST_CHUNKS", [0]),
     (lean, "BUCKETS_PER_GUIDED_STEP", [1 / 16, 16]),
     (landmarks, "PRICE", [0]),
+    (landmarks, "SHORT_TRIP", [0]),
     (break_astar, "LEAST_STRUGGLE", [0]),
     (break_astar, "LEAST_RELAXED_BREAKS", [1]),
     (turn_astar, "TRIAL_STATES", [0]),

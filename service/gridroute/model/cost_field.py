@@ -39,12 +39,13 @@ class CostField:
 
     def _spread_out(self, values: Array, missing: float) -> Array:
         dtype = np.result_type(values, missing)
-        reserve((len(self.grid.kinds) + len(values)) * dtype.itemsize)
-        whole = values = np.where(self._is_lost, missing, values)
-        if not isinstance(self.cells, slice):
-            checkpoint()
-            whole = np.full(len(self.grid.kinds), missing, dtype)
-            whole[self.cells] = values
+        reserve(len(self.grid.kinds) * dtype.itemsize)
+        if isinstance(self.cells, slice):
+            return self.grid.inside(np.where(self._is_lost, missing, values))
+        whole = np.full(len(self.grid.kinds), missing, dtype)
+        checkpoint()
+        whole[self.cells] = values
+        whole[self.cells[self._is_lost]] = missing
         return self.grid.inside(whole)
 
     def costs(self, missing: float = np.inf) -> Array:

@@ -29,6 +29,7 @@ from gridroute.search.run import Run
 from gridroute.search.spec import SearchSpec
 
 PRICE = 1.0  # of a sweep, in states that trips must have expanded for each of its own
+SHORT_TRIP = 256  # states; one that ends within these has little to gain, and pays for nothing
 MAX_TABLES, MAX_TABLE_BYTES = 4, 128 * MIB  # of one grid, together
 BYTES_PER_CELL = 2 * COLUMNS
 _TOP = np.iinfo(np.uint16).max
@@ -140,6 +141,6 @@ def learning(
         return find(NO_LANDMARKS)
     table = _table_of(problem, grid)
     cells = find(table.toward(grid.index(problem.goals[0])) if table.columns else NO_LANDMARKS)
-    if table.columns < COLUMNS:
-        table.learn(problem, grid, run, states_each * run.expanded)
+    if table.columns < COLUMNS and (states := states_each * run.expanded) > SHORT_TRIP:
+        table.learn(problem, grid, run, states)
     return cells
