@@ -12,7 +12,6 @@ from gridroute.fleet.first_plan import first_nodes, try_once
 from gridroute.fleet.knots import Knots
 from gridroute.fleet.one_by_one import one_by_one
 from gridroute.fleet.replanning import Replanner
-from gridroute.model.cells import Array
 from gridroute.model.route import Cost
 from gridroute.search.run import Run
 
@@ -78,7 +77,7 @@ class BestPlan:
                 if run.expanded < enough:
                     planner.try_group([agent])
 
-    def _out_of_traffic(self, nodes: int, may_guide: bool, previous: dict[int, Array]) -> Paths:
+    def _out_of_traffic(self, nodes: int, may_guide: bool) -> Paths:
         """A quicker plan to begin from, if there is one. In tight places, first plans differ widely."""
         run, fleet, best = self._run, self._fleet, self.paths
         congested = CONGESTED * fleet.lone_ticks.sum()
@@ -93,8 +92,6 @@ class BestPlan:
             if _ticks(best) <= JAMMED * fleet.lone_ticks.sum() or run.expanded + states > enough:
                 break
             best = min(best, try_once(run, fleet, nodes, seed, max_states=states) or best, key=_ticks)
-            if previous:
-                best = min(best, one_by_one(run, fleet, seed, states, previous) or best, key=_ticks)
         return best
 
     def _with_knots(self, planner: Replanner) -> None:
@@ -110,10 +107,10 @@ class BestPlan:
             else:
                 planner.improve()
 
-    def improve(self, nodes: int, may_guide: bool, previous: dict[int, Array]) -> None:
-        """Until the plan is proved the cheapest."""
+    def improve(self, nodes: int, may_guide: bool, is_kept: bool) -> None:
+        """Until the plan is proved the cheapest. One kept from earlier requests has their work in it."""
         run, fleet = self._run, self._fleet
-        paths, seeds = self._out_of_traffic(nodes, may_guide, previous), count()
+        paths, seeds = self.paths if is_kept else self._out_of_traffic(nodes, may_guide), count()
         while not self.is_proved:
             began = run.expanded
             with self._working_on(paths, next(seeds)) as planner:

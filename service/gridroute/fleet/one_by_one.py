@@ -21,6 +21,7 @@ TICKS_PER_LONE_TICK, TICKS_PER_AGENT = 4, 4
 # It gives up once the agents that had to displace others have taken this many states, for each of the fleet.
 STATES_PER_AGENT, STATES_PER_DISPLACEMENT = 1 << 15, 1 << 10
 NODES_PER_PAIR = 1 << 19
+NEAREST_GOALS = 32  # how many are cleared round the goal of an agent that needs somewhere to step aside
 MAX_COUNTED_AGENTS = 128  # a larger fleet gets no more ticks or states for its size
 
 
@@ -90,12 +91,26 @@ class _Placing:
                 self.keep(other, displaced[other], may_stay=False)
                 self._waiting[other] = None
 
+    def _route_past_parked(self, agent: int, route: Array, displaced: dict[int, Array]) -> bool:
+        """First those that are parked on its lone route make way, and then those near its goal.
+
+        To let another pass its goal, an agent needs a side way, and those may all be taken.
+        """
+        goals = self._fleet.goals
+        nearest = self._fleet.hops[agent, goals].argsort(kind="stable")[:NEAREST_GOALS]
+        for cells in (route, goals[nearest]):
+            displaced |= (unparked := self._unpark(cells))
+            if unparked and self._route(agent):
+                return True
+        return False
+
     def _displace(self, agent: int) -> bool:
-        """First those that are parked on its lone route, then those that it meets there, one at a time."""
+        """First some that are parked, then those that it meets on its lone route, one at a time."""
         route = lone_route(self._run, self._fleet, agent)
         assert route is not None
-        displaced = self._unpark(route[0])
-        while not (displaced and self._route(agent)):
+        displaced: dict[int, Array] = {}
+        has_route = self._route_past_parked(agent, route[0], displaced)
+        while not has_route:
             met = self._in_the_way(agent, route[0]) or self._rng.permutation(np.flatnonzero(self._has_path))
             if len(met) == 0 or self._run.expanded > self._enough:
                 return False
@@ -104,6 +119,7 @@ class _Placing:
                 break
             self._rivals[other].append(agent)
             displaced[other] = self._lift(other)
+            has_route = self._route(agent)
         self._put_back(displaced)
         return True
 

@@ -87,7 +87,7 @@ def _planned(
     seconds = min(question.improve_ms / 1000, budget.deadline - monotonic() - in_reserve)
     if seconds > 0 and not best.is_proved:
         with _until(run, monotonic() + seconds):
-            best.improve(nodes, not kept and GUIDES_PER_SURVEY * survey_seconds < seconds, previous)
+            best.improve(nodes, GUIDES_PER_SURVEY * survey_seconds < seconds, kept is not None)
     if best.paths is not first:
         with suppress(GridrouteError):
             return best.paths, cost_of_plan(question, run.grid, best.paths), best.bound
