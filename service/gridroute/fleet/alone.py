@@ -23,7 +23,7 @@ from gridroute.search.kernels.label_store import LABEL
 from gridroute.search.kernels.policies import MAX_DELAYS
 from gridroute.search.kernels.reservations import free_from
 from gridroute.search.rules.steering import START_MODE, Automaton, automaton
-from gridroute.search.rules.time import EARLIEST_END, MUST_STAY, Time
+from gridroute.search.rules.time import EARLIEST_END, STAY_UNTIL, Time
 from gridroute.search.rules.timetable import Timetable, of_closures
 from gridroute.search.run import LONGEST_SLICE, Run
 from gridroute.search.spec import Scale, SearchSpec, scale_of
@@ -97,7 +97,7 @@ def search_parts(run: Run, fleet: Fleet, timetable: Timetable, labels: int = 0) 
         seeds["cost"] = agents["hold"] * fleet.rules.wait_cost
     memory = Time.of(spec, run, timetable._replace(among_agents=True))
     memory = memory._replace(may_rotate=fleet.question.may_rotate)
-    memory.aim[[EARLIEST_END, MUST_STAY]] *= agents["stays"][0]
+    memory.aim[[EARLIEST_END, STAY_UNTIL]] *= agents["stays"][0]
     store, heap = storage.new_labels(run, steering, fleet.scale, labels)
     if fleet.scale.rounding > 1:
         heap = heap._replace(rounding=TABLE_ROUNDING)

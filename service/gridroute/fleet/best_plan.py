@@ -54,7 +54,8 @@ class BestPlan:
             try:
                 yield planner
             finally:
-                if planner.cost * self._fleet.scale.rounding < self._cost:
+                is_cheaper = planner.cost * self._fleet.scale.rounding < self._cost
+                if is_cheaper or (paths is self.paths and planner.has_gained):
                     self.paths, self._cost = planner.plan(), planner.cost
 
     def mind_costs(self) -> None:

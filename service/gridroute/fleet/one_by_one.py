@@ -23,9 +23,10 @@ STATES_PER_AGENT, STATES_PER_DISPLACEMENT = 1 << 15, 1 << 10
 NODES_PER_PAIR = 1 << 19
 NEAREST_GOALS = 32  # how many are cleared round the goal of an agent that needs somewhere to step aside
 MAX_COUNTED_AGENTS = 128  # a larger fleet gets no more ticks or states for its size
+SHARES_OF_TRIES = (1 / 16, 1 / 16, 1 / 8, 1 / 4, 1 / 2)  # of those states, to mend an earlier plan
 
 
-def previous_paths(run: Run, fleet: Fleet) -> dict[int, Array]:
+def _previous_paths(run: Run, fleet: Fleet) -> dict[int, Array]:
     """By agent: those that still lead from its start to its goal, after its hold. They may yet collide."""
     paths = {}
     for number, agent in enumerate(fleet.question.agents):
@@ -174,3 +175,13 @@ def one_by_one(
         for agent, path in previous.items():
             placing.keep(agent, path)
         return planner.plan() if placing.place_the_rest(max_states or STATES_PER_AGENT * counted) else None
+
+
+def from_previous(run: Run, fleet: Fleet) -> Paths | None:
+    """A long chain of displacements ends in a poor plan or in none, so short tries come first."""
+    if previous := _previous_paths(run, fleet):
+        states = STATES_PER_AGENT * min(len(fleet.agents), MAX_COUNTED_AGENTS)
+        for seed, share in enumerate(SHARES_OF_TRIES):
+            if paths := one_by_one(run, fleet, seed, int(share * states), previous):
+                return paths
+    return None

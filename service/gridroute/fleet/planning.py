@@ -14,7 +14,7 @@ from gridroute.fleet.best_plan import BestPlan
 from gridroute.fleet.checking import cost_of_plan
 from gridroute.fleet.first_plan import NoPlanError, first_nodes, first_plan
 from gridroute.fleet.knots import FIRST_NODES, solve_alone
-from gridroute.fleet.one_by_one import one_by_one, previous_paths
+from gridroute.fleet.one_by_one import from_previous, one_by_one
 from gridroute.fleet.replanning import Replanner
 from gridroute.model.board import Board
 from gridroute.model.budget import Budget
@@ -70,9 +70,9 @@ def _planned(
     run: Run, fleet: Fleet, survey_seconds: float, spare_seconds: float
 ) -> tuple[Paths, Cost, float]:
     """With the plan's cost, and a bound on any other's."""
-    question, budget, previous = fleet.question, run.budget, previous_paths(run, fleet)
+    question, budget = fleet.question, run.budget
     budget.check_reply(BYTES_PER_POINT * int(fleet.lone_ticks.sum()), so_far=True)
-    kept = one_by_one(run, fleet, 0, previous=previous) if previous else None
+    kept = from_previous(run, fleet)
     first, nodes = (kept, first_nodes(fleet)) if kept else first_plan(run, fleet)
     points = sum(map(len, first))
     budget.reserve(HELD_PER_POINT * points + HELD_PER_PATH * len(first))
@@ -90,7 +90,8 @@ def _planned(
             best.improve(nodes, GUIDES_PER_SURVEY * survey_seconds < seconds, kept is not None)
     if best.paths is not first:
         with suppress(GridrouteError):
-            return best.paths, cost_of_plan(question, run.grid, best.paths), best.bound
+            if (best_cost := cost_of_plan(question, run.grid, best.paths)) <= cost:  # a tie may round up
+                return best.paths, best_cost, best.bound
     return first, cost, best.bound
 
 

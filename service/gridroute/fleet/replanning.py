@@ -42,7 +42,7 @@ def _empty_paths(run: Run, rows: int, horizon: int) -> schedule.Paths:
 
 
 class Replanner:
-    def __init__(self, run: Run, fleet: Fleet, horizon: int, seed: int) -> None:
+    def __init__(self, run: Run, fleet: Fleet, horizon: int, seed: int, minds_visits: bool = False) -> None:
         """No agent has a path yet, and each path must have fewer ticks than `horizon`."""
         self._run, self._agents, self.horizon = run, fleet.agents, horizon
         self._paths = paths = _empty_paths(run, len(fleet.agents), horizon)
@@ -56,9 +56,10 @@ class Replanner:
         strategies = np.array([(*each, fleet.lone_costs.mean(), 1000.0) for each in sizes], STRATEGY)
         round_stats = run.stats._replace(counts=np.zeros_like(run.counts))
         group, trial = np.zeros(max(GROUP_SIZES), np.int64), _empty_paths(run, max(GROUP_SIZES), horizon)
-        rounds = round_stats, states, strategies, group, trial, np.zeros(2, np.int64)
+        rounds = round_stats, states, strategies, group, trial, np.zeros(3, np.int64)
+        drafting = minds_visits, run.empty(horizon, np.int32), np.empty(2, parts.seeds.dtype)
         fields = *rules, *plan, np.zeros(MAX_MET, np.int64), rng.seeded(seed)
-        self._lns = Lns(Schedule(*fields), parts, fleet.costs, *rounds)
+        self._lns = Lns(Schedule(*fields), parts, fleet.costs, *rounds, *drafting)
         for agent in np.flatnonzero(fleet.agents["hold"]).tolist():
             run.budget.check()
             paths.cells[agent, : fleet.agents["hold"][agent] + 1] = fleet.agents["start"][agent]
@@ -66,7 +67,8 @@ class Replanner:
 
     @classmethod
     def of_plan(cls, run: Run, fleet: Fleet, plan: Paths, seed: int) -> "Replanner":
-        planner = cls(run, fleet, 2 * max(map(len, plan)) + SPARE_TICKS, seed)
+        is_replanned = any(agent.previous for agent in fleet.question.agents)
+        planner = cls(run, fleet, 2 * max(map(len, plan)) + SPARE_TICKS, seed, is_replanned)
         for agent, path in enumerate(plan):
             is_free = planner.insert(agent, path)
             assert is_free
@@ -134,6 +136,11 @@ class Replanner:
     def is_idle(self) -> bool:
         limit = LEAST_IDLE_ROUNDS + IDLE_ROUNDS_PER_AGENT * len(self._agents)
         return bool(self._lns.counts[lns.IDLE_ROUNDS] >= limit)
+
+    @property
+    def has_gained(self) -> bool:
+        """In cost, or else in earlier visits to the goals."""
+        return bool(self._lns.counts[lns.HAS_GAINED])
 
     def improve(self) -> None:
         """A slice of large neighbourhood search."""

@@ -33,8 +33,8 @@ from gridroute.search.spec import SearchSpec, scale_of
 RANKS_PER_STEP = 4
 WINDOW_BITS, NO_WINDOW = 4, 31
 # Positions in Time.aim: the first tick at which a route could end, the parity of its goal's row + column, and
-# whether it ends only where it can stay for good
-EARLIEST_END, GOAL_COLOUR, MUST_STAY = range(3)
+# the tick until which it must be free to stay where it ends
+EARLIEST_END, GOAL_COLOUR, STAY_UNTIL = range(3)
 LONGEST_RING = 256  # where agents may not rotate, a step in the midst of a longer line is not tried
 
 
@@ -68,11 +68,11 @@ class Time(NamedTuple):
         table, horizon, period, max_intervals, among_agents = timetable or timetable_of(spec.question, run)
         wait_price, least_step = spec.rules.wait_cost, scale_of(spec, run.grid, run.shortcuts).least_step
         tick_price = float(run.shortcuts.costs.min(initial=min(wait_price, least_step)))
-        aim, colour_price = np.array([0, 0, among_agents], np.int64), 0.0
+        aim, colour_price = np.array([0, 0, FOREVER * among_agents], np.int64), 0.0
         if among_agents and spec.is_guided:
             goals = np.asarray(spec.goals)
             colours = np.unique(run.grid.points(goals).sum(axis=1) & 1)
-            aim[:MUST_STAY] = np.min(free_from(table, goals)), colours[0]
+            aim[:STAY_UNTIL] = np.min(free_from(table, goals)), colours[0]
             if len(colours) == 1 and not run.shortcuts:
                 colour_price = min(tick_price, wait_price - tick_price)
         tick_bits = (horizon + period - 1).bit_length()
@@ -127,8 +127,8 @@ class Time(NamedTuple):
         return (held >> self.tick_bits << 31) + (_tick(self, held) >> self.window_bits)
 
     def end_price(self, cell: int, held: int) -> float:
-        is_last = self.table.intervals[unsigned(_interval(self, cell, held))].closes == FOREVER
-        return 0.0 if is_last or not self.aim[MUST_STAY] else FORBIDDEN
+        closes = self.table.intervals[unsigned(_interval(self, cell, held))].closes
+        return 0.0 if closes >= self.aim[STAY_UNTIL] else FORBIDDEN
 
     def guide(self, held: int, label: Label, place: Place, estimate: float) -> tuple[float, int]:
         """A route cannot end before the last other agent has left its goal.
