@@ -19,7 +19,7 @@ from gridroute.search.run import Run
 CONGESTED = 1.5
 # One that takes this many times is jammed, and other first plans are tried within these limits.
 JAMMED, STATES_TO_SAMPLE, MAX_SAMPLES = 2, 1 << 19, 16
-STATES_TO_STRAIGHTEN = 1 << 21
+STATES_TO_REROUTE = 1 << 21
 # While the plan still improves, knots get one state in this many, and fewer in a large fleet.
 STATES_PER_KNOT_STATE, AGENTS_PER_FURTHER_STATE = 16, 16
 
@@ -61,8 +61,7 @@ class BestPlan:
     def mind_costs(self) -> None:
         """The first plan counts moves alone. Try one that keeps straight, and off costly ground.
 
-        That makes the agents choose alike, so in a crowd it is often the costlier. In the cheaper of the two,
-        each agent then takes its cheapest route among the rest, those that have the most to gain first.
+        That makes the agents choose alike, so in a crowd it is often the costlier. The cheaper is kept.
         """
         run, fleet, minds_turns = self._run, self._fleet, self._fleet.rules.turn_cost > 0
         with run.scope():
@@ -73,10 +72,14 @@ class BestPlan:
             with self._working_on(paths):
                 pass
         with self._working_on(self.paths) as planner:
-            enough, delays = run.expanded + STATES_TO_STRAIGHTEN, planner.costs - fleet.lone_costs
-            for agent in np.argsort(-delays, kind="stable")[: np.count_nonzero(delays > 0)].tolist():
-                if run.expanded < enough:
-                    planner.try_group([agent])
+            self._reroute_delayed(planner)
+
+    def _reroute_delayed(self, planner: Replanner) -> None:
+        """Each takes its cheapest route among the rest, those that have the most to gain first."""
+        enough, delays = self._run.expanded + STATES_TO_REROUTE, planner.costs - self._fleet.lone_costs
+        for agent in np.argsort(-delays, kind="stable")[: np.count_nonzero(delays > 0)].tolist():
+            if self._run.expanded < enough:
+                planner.try_group([agent])
 
     def _out_of_traffic(self, nodes: int, may_guide: bool) -> Paths:
         """A quicker plan to begin from, if there is one. In tight places, first plans differ widely."""
@@ -115,6 +118,7 @@ class BestPlan:
         while not self.is_proved:
             began = run.expanded
             with self._working_on(paths, next(seeds)) as planner:
+                self._reroute_delayed(planner)
                 self._with_knots(planner)
             # A few agents at a time cannot undo a tangle in which many must move together. Another start may.
             enough = 2 * run.expanded - began
