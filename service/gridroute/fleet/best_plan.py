@@ -19,7 +19,7 @@ from gridroute.search.run import Run
 CONGESTED = 1.5
 # One that takes this many times is jammed, and other first plans are tried within these limits.
 JAMMED, STATES_TO_SAMPLE, MAX_SAMPLES = 2, 1 << 19, 16
-STATES_TO_REROUTE = 1 << 21
+STATES_TO_STRAIGHTEN = 1 << 21
 # While the plan still improves, knots get one state in this many, and fewer in a large fleet.
 STATES_PER_KNOT_STATE, AGENTS_PER_FURTHER_STATE = 16, 16
 
@@ -61,7 +61,8 @@ class BestPlan:
     def mind_costs(self) -> None:
         """The first plan counts moves alone. Try one that keeps straight, and off costly ground.
 
-        That makes the agents choose alike, so in a crowd it is often the costlier. The cheaper is kept.
+        That makes the agents choose alike, so in a crowd it is often the costlier. In the cheaper of the two,
+        each agent then takes its cheapest route among the rest.
         """
         run, fleet, minds_turns = self._run, self._fleet, self._fleet.rules.turn_cost > 0
         with run.scope():
@@ -72,14 +73,15 @@ class BestPlan:
             with self._working_on(paths):
                 pass
         with self._working_on(self.paths) as planner:
-            self._reroute_delayed(planner)
+            enough = run.expanded + STATES_TO_STRAIGHTEN
+            for agent in self._delayed(planner):
+                if run.expanded < enough:
+                    planner.try_group([agent])
 
-    def _reroute_delayed(self, planner: Replanner) -> None:
-        """Each takes its cheapest route among the rest, those that have the most to gain first."""
-        enough, delays = self._run.expanded + STATES_TO_REROUTE, planner.costs - self._fleet.lone_costs
-        for agent in np.argsort(-delays, kind="stable")[: np.count_nonzero(delays > 0)].tolist():
-            if self._run.expanded < enough:
-                planner.try_group([agent])
+    def _delayed(self, planner: Replanner) -> Iterator[int]:
+        """Those that have the most to gain come first."""
+        delays = planner.costs - self._fleet.lone_costs
+        return iter(np.argsort(-delays, kind="stable")[: np.count_nonzero(delays > 0)].tolist())
 
     def _out_of_traffic(self, nodes: int, may_guide: bool) -> Paths:
         """A quicker plan to begin from, if there is one. In tight places, first plans differ widely."""
@@ -99,15 +101,17 @@ class BestPlan:
         return best
 
     def _with_knots(self, planner: Replanner) -> None:
-        """Until neighbourhoods no longer gain, and a pass over the knots has ended."""
+        """Each delayed agent singly, then neighbourhoods, until those no longer gain and the knots are done."""
         run, began, on_knots = self._run, self._run.expanded, 0
         ratio = STATES_PER_KNOT_STATE + len(self.paths) // AGENTS_PER_FURTHER_STATE
-        knots, has_knots = self._knots.one_pass(planner), True
+        knots, has_knots, delayed = self._knots.one_pass(planner), True, self._delayed(planner)
         while (has_knots or not planner.is_idle) and not self._is_least(planner.cost):
             now = run.expanded
             if has_knots and (planner.is_idle or ratio * on_knots < now - began):
                 has_knots = next(knots, None) is not None
                 on_knots += run.expanded - now
+            elif (agent := next(delayed, None)) is not None:
+                planner.try_group([agent])
             else:
                 planner.improve()
 
@@ -118,7 +122,6 @@ class BestPlan:
         while not self.is_proved:
             began = run.expanded
             with self._working_on(paths, next(seeds)) as planner:
-                self._reroute_delayed(planner)
                 self._with_knots(planner)
             # A few agents at a time cannot undo a tangle in which many must move together. Another start may.
             enough = 2 * run.expanded - began

@@ -13,6 +13,7 @@ import numpy as np
 
 from gridroute.fleet.alone import Fleet, Paths, steering_of
 from gridroute.fleet.replanning import Replanner
+from gridroute.model.cells import Array
 from gridroute.search.core.search import policy_of
 from gridroute.search.kernels import binary_heap
 from gridroute.search.kernels.fleet import joint
@@ -25,8 +26,10 @@ LARGEST_KNOT, MAX_CANDIDATES = 12, 3
 # A search may make this many nodes in the first pass over the fleet, and more in each that follows.
 FIRST_NODES, GROWTH, MAX_SEARCH_BYTES = 1 << 12, 8, 1 << 28
 # It gets as many again for each step by which its agents are proved to delay one another, up to a point.
+# A knot that is apart from the other agents gets them all.
 MAX_COUNTED_STEPS = 64
 STATES_PER_SET_UP = 1000
+CROWDING_POWER = 3
 
 
 class Knot(NamedTuple):
@@ -66,11 +69,19 @@ def solve_alone(run: Run, fleet: Fleet, agents: list[int], limit: float, nodes: 
         return Knot(agents, float(search.nodes["cost"][run.answer]), paths)
 
 
+def _crowding(paths: Paths) -> Array:
+    """By agent: how many agents come to the busiest cell of its path."""
+    visited = [*map(np.unique, paths)]
+    visitors = np.bincount(np.concatenate(visited))
+    return np.array([visitors[cells].max() for cells in visited])
+
+
 class Knots:
     def __init__(self, run: Run, fleet: Fleet) -> None:
         self._run, self._fleet, self._nodes = run, fleet, FIRST_NODES
         self.bound = sum(fleet.lone_costs.tolist())  # on the whole fleet's cost
         self._knot_of: list[Knot] = []  # by agent, in the present pass
+        self._crowding = np.zeros(0, np.int64)  # the same
 
     def _knots_of(self, agents: list[int]) -> list[Knot]:
         return [*{self._knot_of[agent].agents[0]: self._knot_of[agent] for agent in agents}.values()]
@@ -79,7 +90,8 @@ class Knots:
         """With a bound that may be higher, and with its cheapest paths if they beat those in the plan."""
         fleet, agents = self._fleet, knot.agents
         steps = (knot.bound - fleet.lone_costs[agents].sum()) / (fleet.scale.least_step or 1)
-        nodes = int(self._nodes * (1 + min(steps, MAX_COUNTED_STEPS)))
+        is_apart = self._crowding[agents].max() <= len(agents)
+        nodes = int(self._nodes * (1 + (MAX_COUNTED_STEPS if is_apart else min(steps, MAX_COUNTED_STEPS))))
         solved = solve_alone(self._run, fleet, agents, float(planner.costs[agents].sum()), nodes)
         return solved._replace(bound=max(knot.bound, solved.bound))
 
@@ -128,8 +140,11 @@ class Knots:
         is_done, bound = np.zeros(len(lone_costs), np.bool_), sum(lone_costs.tolist())
         # A short trip counts as a little longer, or else any wait on it would look like a knot.
         sizes = lone_costs + (lone_costs.mean() / 8 or 1)
+        # Those that few others ever come near can be untied alone, which those in a crowd seldom can.
+        self._crowding = _crowding(planner.plan())
+        sizes *= self._crowding**CROWDING_POWER
         while (is_delayed := (planner.costs > lone_costs * rounding) & ~is_done).any():
-            worst = int(np.where(is_delayed, planner.costs / sizes, -1).argmax())
+            worst = int(np.where(is_delayed, (planner.costs - lone_costs) / sizes, -1).argmax())
             knot = self._untie(self._knot_of[worst], planner)
             bound += knot.bound - sum(part.bound for part in self._knots_of(knot.agents))
             for agent in knot.agents:
