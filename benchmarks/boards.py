@@ -1,5 +1,6 @@
 """Seeded families of boards. A board is a uint8 array, 1 where there is a wall."""
 
+import random
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -109,3 +110,26 @@ def fleet_instance(scenario: Path, count: int) -> tuple[gridroute.Board, list[An
     entries = list(islice(read_scenario(scenario.read_text()), count))
     board = gridroute.Board.open(scenario.with_name(entries[0].map_name))
     return board, [{"start": entry.start, "goal": entry.goal} for entry in entries]
+
+
+def random_agents(walls: Array, count: int, rng: random.Random) -> list[Any]:
+    cells = [*map(tuple, np.argwhere(walls == 0).tolist())]
+    ends = zip(rng.sample(cells, count), rng.sample(cells, count), strict=True)
+    return [{"start": start, "goal": goal} for start, goal in ends]
+
+
+def tasks_in_a_maze(seed: int, ticks: int, improve_ms: int) -> list[int]:
+    """Those finished in each hundred ticks. A robot that is on its goal at a replanning is given another."""
+    walls, rng = maze(33, np.random.default_rng(seed)), random.Random(seed)
+    board, agents, tasks = gridroute.Board(walls), random_agents(walls, 25, rng), [0] * (ticks // 100)
+    cells = [*map(tuple, np.argwhere(walls == 0).tolist())]
+    for tick in range(0, ticks, 10):
+        paths = board.fleet(agents, improve_ms=improve_ms, timeout_ms=60_000).paths
+        for agent, path in zip(agents, paths, strict=True):
+            agent["previous"] = path[10:] or path[-1:]
+            agent["start"] = tuple(agent["previous"][0])
+            if agent["start"] == agent["goal"]:
+                taken = {each["goal"] for each in agents}
+                agent["goal"] = rng.choice([cell for cell in cells if cell not in taken])
+                tasks[tick // 100] += 1
+    return tasks

@@ -13,10 +13,9 @@ from w9_pathfinding.envs import Grid
 from w9_pathfinding.mapf import WHCAStar
 
 import gridroute
-from benchmarks.boards import fleet_instance, maze
+from benchmarks.boards import fleet_instance, random_agents, tasks_in_a_maze
 from benchmarks.timing import best_seconds, in_turns, milliseconds
 from gridroute import operations
-from gridroute.model.cells import Array
 from gridroute.model.limits import Limits
 
 # The map, the number of agents, and the aim for the cost after SECONDS.
@@ -29,7 +28,7 @@ INSTANCES = (
 SECONDS = 10
 LEAD_AIM, EXCESS_AIM = 10, 0.02
 WHCA_TICKS = 1000
-TINY_FLEETS, MAZE_TASKS_AIM = 200, 5
+TINY_FLEETS, MAZES, MAZE_TASKS_AIM = 200, 5, 5
 
 
 def _whca(board: gridroute.Board, agents: list[Any]) -> tuple[Callable[[], object], int] | None:
@@ -104,12 +103,6 @@ def _one_more(folder: Path, name: str, count: int, newcomers: int) -> str:
     )
 
 
-def _random_agents(walls: Array, count: int, rng: random.Random) -> list[Any]:
-    cells = [*map(tuple, np.argwhere(walls == 0).tolist())]
-    ends = zip(rng.sample(cells, count), rng.sample(cells, count), strict=True)
-    return [{"start": start, "goal": goal} for start, goal in ends]
-
-
 def _tiny(seed: int) -> str:
     """tests/fleet holds such proofs to a plain search of all joint moves."""
     plans: list[gridroute.FleetPlan] = []
@@ -118,7 +111,7 @@ def _tiny(seed: int) -> str:
         walls = np.zeros((3, 4), np.uint8)
         walls.flat[rng.sample(range(walls.size), rng.randrange(4))] = 1
         began = perf_counter()
-        if (plan := gridroute.Board(walls).fleet(_random_agents(walls, 4, rng))).status == "solved":
+        if (plan := gridroute.Board(walls).fleet(random_agents(walls, 4, rng))).status == "solved":
             plans.append(plan)
             slowest = max(slowest, perf_counter() - began)
     proved = sum(plan.optimal for plan in plans)
@@ -129,29 +122,12 @@ def _tiny(seed: int) -> str:
     )
 
 
-def tasks_in_a_maze(seed: int, ticks: int, improve_ms: int) -> list[int]:
-    """Those finished in each hundred ticks. A robot that is on its goal at a replanning is given another."""
-    walls, rng = maze(33, np.random.default_rng(seed)), random.Random(seed)
-    board, agents, tasks = gridroute.Board(walls), _random_agents(walls, 25, rng), [0] * (ticks // 100)
-    cells = [*map(tuple, np.argwhere(walls == 0).tolist())]
-    for tick in range(0, ticks, 10):
-        paths = board.fleet(agents, improve_ms=improve_ms, timeout_ms=60_000).paths
-        for agent, path in zip(agents, paths, strict=True):
-            agent["previous"] = path[10:] or path[-1:]
-            agent["start"] = tuple(agent["previous"][0])
-            if agent["start"] == agent["goal"]:
-                taken = {each["goal"] for each in agents}
-                agent["goal"] = rng.choice([cell for cell in cells if cell not in taken])
-                tasks[tick // 100] += 1
-    return tasks
-
-
-def _maze(seed: int) -> str:
-    tasks = tasks_in_a_maze(seed, 500, 300)
+def _mazes(seed: int) -> str:
+    tasks = [count for each in range(MAZES) for count in tasks_in_a_maze(seed + each, 500, 300)]
     return (
-        "In a 33 x 33 maze, 25 robots that are planned again every 10 ticks, with `previous` and "
-        f"`improve_ms` 300, finish {', '.join(map(str, tasks))} tasks in each hundred ticks "
-        f"(aim {_verdict(MAZE_TASKS_AIM, min(tasks) >= MAZE_TASKS_AIM)})."
+        f"In {MAZES} mazes of 33 x 33, 25 robots that are planned again every 10 ticks, with `previous` and "
+        f"`improve_ms` 300, finish {np.mean(tasks):.1f} tasks in a hundred ticks, and {min(tasks)} in the "
+        f"worst of {len(tasks)} hundreds (aim {_verdict(MAZE_TASKS_AIM, min(tasks) >= MAZE_TASKS_AIM)})."
     )
 
 
@@ -159,7 +135,7 @@ def _thousands(seed: int) -> str:
     walls = np.ones((164, 340), np.uint8)
     rows, cols = np.ogrid[:162, :338]
     walls[1:-1, 1:-1] = (rows % 4 >= 2) & (cols >= 50) & (cols < 288) & ((cols - 50) % 12 < 10)
-    agents, began = _random_agents(walls, 5000, random.Random(seed)), perf_counter()
+    agents, began = random_agents(walls, 5000, random.Random(seed)), perf_counter()
     body = {
         "board": walls,
         "agents": agents,
@@ -180,5 +156,5 @@ def table(seed: int, maps: Path) -> Iterator[str]:
     folder = maps.parent / "fleet"
     yield from _plans(folder)
     yield f"\n{_optima(folder)}"
-    yield from (_tiny(seed), _maze(seed), _thousands(seed))
+    yield from (_tiny(seed), _mazes(seed), _thousands(seed))
     yield _one_more(folder, "warehouse-10-20-10-2-1", 200, 50)

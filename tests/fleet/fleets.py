@@ -1,8 +1,10 @@
 """Random fleets, and the check of a reply."""
 
 import random
+import time
 
 from gridroute import operations
+from gridroute.fleet import replanning
 from tests.support.oracle import NAMES
 from tests.support.solving import LEGEND, random_board, random_exits, same_cost
 from tests.support.traffic_oracle import FleetOracle
@@ -73,6 +75,18 @@ def checked(request, reply):
     assert reply["optimal"] == (reply["cost"] == reply["lower_bound"])
     assert reply["cost"] >= reply["lower_bound"]
     return reply
+
+
+def until_states(monkeypatch, states):
+    """Ends the improvement after this much work, however busy the machine is."""
+    improve = replanning.Replanner.improve
+
+    def counted(self):
+        if self._run.expanded > vars(self._run).setdefault("enough", self._run.expanded + states - 1):
+            self._run.budget.deadline = time.monotonic()
+        improve(self)
+
+    monkeypatch.setattr(replanning.Replanner, "improve", counted)
 
 
 def swap(one, other):

@@ -3,15 +3,27 @@
 import random
 import re
 import runpy
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 from hypothesis import assume, given
 
+from benchmarks.boards import tasks_in_a_maze
 from gridroute import Board
 from gridroute.fleet import first_plan, planning
 from gridroute.model.route import IllegalRouteError
-from tests.fleet.fleets import BRIEF, PATIENT, checked, fleet, random_fleet, scattered, swap, with_times
+from tests.fleet.fleets import (
+    BRIEF,
+    PATIENT,
+    checked,
+    fleet,
+    random_fleet,
+    scattered,
+    swap,
+    until_states,
+    with_times,
+)
 from tests.support.needs import ROOT
 from tests.support.solving import call, randoms, refusal, seeded
 from tests.support.traffic_oracle import FleetOracle
@@ -124,7 +136,7 @@ def test_paths_that_no_longer_hold_do_no_harm(rng):
         agent["previous"] = rng.choice(
             [path, path, path[1:], path[::2], path[::-1], path + path[-1:] * 3, []]
         )
-    reply = call(fleet, request | {"improve_ms": 0})
+    reply = call(fleet, request | {"improve_ms": rng.choice([0, 10])})
     assert reply["status"] == fresh["status"]
     if reply["status"] == "solved":
         checked(request, reply)
@@ -149,6 +161,20 @@ def test_a_new_task_may_displace_one_that_is_parked_and_keeps_the_rest():
     ]
     plan = Board([".....", "###.#", "..###"]).fleet(agents, improve_ms=0)
     assert (plan.paths[2], [1, 3] in plan.paths[0]) == (slow, True)
+
+
+def test_an_agent_waits_on_its_goal_until_it_must_make_way_if_that_costs_no_more():
+    in_the_bay, passing = [(1, 9)] * 10 + [(0, 9), (0, 8)], [(0, col) for col in range(12)]
+    agents = [{"start": path[0], "goal": path[-1], "previous": path} for path in (in_the_bay, passing)]
+    plan = Board(["." * 12, "#########.##"]).fleet(agents, **PATIENT)
+    assert (plan.cost, plan.paths[0][2:8]) == (22, [[0, 8]] * 6)
+
+
+def test_a_maze_keeps_up_its_work_and_new_tasks_seldom_undo_its_plan(monkeypatch):
+    until_states(monkeypatch, 200_000)
+    monkeypatch.setattr(planning, "first_plan", afresh := Mock(wraps=planning.first_plan))
+    tasks = [tasks_in_a_maze(seed, 300, PATIENT["improve_ms"]) for seed in range(3)]
+    assert np.mean(tasks) >= 8 and afresh.call_count < 10  # of 90 requests
 
 
 def test_with_an_order_a_ring_may_not_rotate():

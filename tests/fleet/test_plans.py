@@ -2,7 +2,6 @@
 
 import csv
 import random
-import time
 from itertools import pairwise
 
 import numpy as np
@@ -18,7 +17,17 @@ from gridroute.model.limits import MIB, Limits
 from gridroute.model.route import IllegalRouteError
 from gridroute.search.kernels.fleet.distances import UNREACHABLE
 from gridroute.search.run import Run
-from tests.fleet.fleets import BRIEF, PATIENT, checked, fleet, random_fleet, scattered, swap, with_times
+from tests.fleet.fleets import (
+    BRIEF,
+    PATIENT,
+    checked,
+    fleet,
+    random_fleet,
+    scattered,
+    swap,
+    until_states,
+    with_times,
+)
 from tests.support.needs import shared
 from tests.support.solving import (
     call,
@@ -73,21 +82,9 @@ def test_four_that_must_all_move_together_reach_their_optimum():
     assert (plan.cost, plan.lower_bound, plan.optimal) == (30, 30, True)
 
 
-def until_states(monkeypatch, states):
-    """Ends the improvement after this much work, however busy the machine is."""
-    improve = replanning.Replanner.improve
-
-    def counted(self):
-        if self._run.expanded > vars(self._run).setdefault("enough", self._run.expanded + states - 1):
-            self._run.budget.deadline = time.monotonic()
-        improve(self)
-
-    monkeypatch.setattr(replanning.Replanner, "improve", counted)
-
-
 def test_a_knot_beside_a_crowd_costs_what_it_would_alone(monkeypatch):
-    until_states(monkeypatch, 3_000_000)
-    request = scattered(24, 120)
+    until_states(monkeypatch, 1_000_000)
+    request = scattered(24, 300)
     request["board"] = [*request["board"], "#" * 24, *(row.ljust(24, "#") for row in KNOT)]
     request["agents"] += [{end: [25 + row, col] for end, (row, col) in each.items()} for each in KNOTTED]
     reply = call(fleet, request | PATIENT)

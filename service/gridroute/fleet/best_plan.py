@@ -81,7 +81,7 @@ class BestPlan:
     def _delayed(self, planner: Replanner) -> Iterator[int]:
         """Those that have the most to gain come first."""
         delays = planner.costs - self._fleet.lone_costs
-        return iter(np.argsort(-delays, kind="stable")[: np.count_nonzero(delays > 0)].tolist())
+        yield from np.argsort(-delays, kind="stable")[: np.count_nonzero(delays > 0)].tolist()
 
     def _out_of_traffic(self, nodes: int, may_guide: bool) -> Paths:
         """A quicker plan to begin from, if there is one. In tight places, first plans differ widely."""
@@ -101,7 +101,7 @@ class BestPlan:
         return best
 
     def _with_knots(self, planner: Replanner) -> None:
-        """Each delayed agent singly, then neighbourhoods, until those no longer gain and the knots are done."""
+        """Each delayed agent, then neighbourhoods, until those gain no more and the knots are done."""
         run, began, on_knots = self._run, self._run.expanded, 0
         ratio = STATES_PER_KNOT_STATE + len(self.paths) // AGENTS_PER_FURTHER_STATE
         knots, has_knots, delayed = self._knots.one_pass(planner), True, self._delayed(planner)
