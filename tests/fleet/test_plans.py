@@ -82,6 +82,13 @@ def test_four_that_must_all_move_together_reach_their_optimum():
     assert (plan.cost, plan.lower_bound, plan.optimal) == (30, 30, True)
 
 
+def test_a_delay_that_no_smaller_knot_accounts_for_is_proved_of_the_whole_fleet():
+    ends = ((1, 3), (2, 1)), ((0, 2), (1, 1)), ((0, 0), (2, 0)), ((0, 1), (1, 3))
+    agents = [{"start": start, "goal": goal} for start, goal in ends]
+    plan = Board(["...#", "#...", "..#."]).fleet(agents, **PATIENT)
+    assert (plan.cost, plan.optimal) == (17, True)
+
+
 def test_a_knot_beside_a_crowd_costs_what_it_would_alone(monkeypatch):
     until_states(monkeypatch, 1_000_000)
     request = scattered(24, 300)

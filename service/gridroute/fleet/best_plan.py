@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count
+from itertools import count, islice
+from math import ceil
 
 import numpy as np
 
@@ -20,6 +21,7 @@ CONGESTED = 1.5
 # One that takes this many times is jammed, and other first plans are tried within these limits.
 JAMMED, STATES_TO_SAMPLE, MAX_SAMPLES = 2, 1 << 19, 16
 STATES_TO_STRAIGHTEN = 1 << 21
+SHARE_ROUTED_SINGLY = 1 / 8  # of the agents, before any neighbourhood; the rest would gain too little
 # While the plan still improves, knots get one state in this many, and fewer in a large fleet.
 STATES_PER_KNOT_STATE, AGENTS_PER_FURTHER_STATE = 16, 16
 
@@ -101,10 +103,11 @@ class BestPlan:
         return best
 
     def _with_knots(self, planner: Replanner) -> None:
-        """Each delayed agent, then neighbourhoods, until those gain no more and the knots are done."""
+        """The most delayed singly, then neighbourhoods, until those gain no more and the knots are done."""
         run, began, on_knots = self._run, self._run.expanded, 0
         ratio = STATES_PER_KNOT_STATE + len(self.paths) // AGENTS_PER_FURTHER_STATE
-        knots, has_knots, delayed = self._knots.one_pass(planner), True, self._delayed(planner)
+        knots, has_knots = self._knots.one_pass(planner), True
+        delayed = islice(self._delayed(planner), ceil(SHARE_ROUTED_SINGLY * len(self.paths)))
         while (has_knots or not planner.is_idle) and not self._is_least(planner.cost):
             now = run.expanded
             if has_knots and (planner.is_idle or ratio * on_knots < now - began):

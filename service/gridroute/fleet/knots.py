@@ -22,7 +22,7 @@ from gridroute.search.kernels.queues import NO_ENTRY
 from gridroute.search.kernels.stats import EXHAUSTED, EXPANDED, FOUND, PAUSED
 from gridroute.search.run import LONGEST_SLICE, Run
 
-LARGEST_KNOT, MAX_CANDIDATES = 12, 3
+LARGEST_KNOT, LARGEST_WHOLE_FLEET, MAX_CANDIDATES = 12, 6, 3
 # A search may make this many nodes in the first pass over the fleet, and more in each that follows.
 FIRST_NODES, GROWTH, MAX_SEARCH_BYTES = 1 << 12, 8, 1 << 28
 # It gets as many again for each step by which its agents are proved to delay one another, up to a point.
@@ -150,5 +150,10 @@ class Knots:
             for agent in knot.agents:
                 self._knot_of[agent], is_done[agent] = knot, True
             self.bound = max(self.bound, bound)
+            yield knot
+        # A delay can be handed from knot to knot, and be proved of none. A tiny fleet is then one knot.
+        if len(lone_costs) <= LARGEST_WHOLE_FLEET:
+            knot = self._untie(Knot([*range(len(lone_costs))], self.bound), planner)
+            self.bound = knot.bound
             yield knot
         self._nodes = min(GROWTH * self._nodes, MAX_SEARCH_BYTES)
