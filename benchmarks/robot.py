@@ -59,11 +59,13 @@ def table(seed: int, maps: Path) -> Iterator[str]:
     board = boards.as_stored(ros / "warehouse.yaml", ros / "warehouse.pgm")
     corner = Board(board.kinds[-CORNER_CELLS:, :CORNER_CELLS], placement=board.placement)
     poses = _solve(board)["poses"]
-    unit, prepared, first, pallet = in_turns(
+    unit, learned, learned_pallet, prepared, first, pallet = in_turns(
         yardstick(seed),
         partial(_solve, board),
-        partial(_solve_afresh, board),
         _with_a_pallet(board, poses[len(poses) // 2]),
+        partial(_solve, board, algorithm="astar"),  # which uses nothing that the board has learned
+        partial(_solve_afresh, board),
+        _with_a_pallet(board, poses[len(poses) // 2], algorithm="astar"),
     )
     short, on_corner, short_first, short_pallet = in_turns(
         partial(_solve, board, goal=NEAR),
@@ -77,6 +79,8 @@ def table(seed: int, maps: Path) -> Iterator[str]:
         ("Across the map, once it is prepared", prepared, "the yardstick", unit, 1.5),
         ("The same, the first time", first, "the yardstick", unit, 3),
         ("With a pallet on the route", pallet, "without it", prepared, 1.5),
+        ("Across the map, once the board has learned", learned, "before that", prepared, None),
+        ("With the pallet, once it has learned", learned_pallet, "before that", pallet, None),
         ("A trip of 1.4 m", short, "the same on a 6 m corner of the map", on_corner, None),
         ("That trip with a pallet nearby", short_pallet, "that trip, the first time", short_first, None),
     ):

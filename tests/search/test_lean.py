@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given
 
 import gridroute
+from gridroute import operations
 from gridroute.search import run
 from gridroute.search.core import lean
 from gridroute.search.solvers import astar
-from tests.support.solving import DIAGONALS, add_heading, randoms, same_cost, seeded
+from tests.support.solving import DIAGONALS, add_heading, call, randoms, same_cost, seeded
 from tests.support.thresholds import lower_thresholds
 
 
@@ -118,3 +119,14 @@ def test_a_sharp_turn_is_made_where_it_pays(legend, diagonal_factor, cost):
     rules = {"diagonals": "always", "diagonal_factor": diagonal_factor, "turn_cost": 1}
     route = gridroute.solve(["a#", "b."], legend=legend, start=(1, 0), goal=(0, 0), rules=rules)
     assert (route.cost, route.path) == (cost, [[1, 0], [1, 1], [0, 0]])
+
+
+@pytest.mark.parametrize("mebibytes", [8, 12, 16, 24, 32, 40])
+@pytest.mark.parametrize("rules", [{"turn_cost": 2}, {}], ids=["turns", "none"])
+def test_a_trip_that_the_core_has_the_memory_for_is_not_refused(rules, mebibytes):
+    body = {
+        "board": np.random.default_rng(1).uniform(1, 9, (400, 400)),
+        "cell_values": "weights",
+        "rules": rules,
+    }
+    assert call(operations.solve, body, max_search_bytes=mebibytes << 20)["status"] == "solved"

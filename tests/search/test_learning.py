@@ -209,9 +209,10 @@ def test_tables_are_bounded_in_number_and_size(monkeypatch):
 
 def test_a_trip_is_answered_when_there_is_no_memory_to_learn_with(monkeypatch):
     monkeypatch.setattr(landmarks, "PRICE", 0)
-    board, trip = weighted(), {"start": [50, 50], "goal": [70, 70], "rules": EIGHT_WAY}
+    board = gridroute.Board(np.tile(WEIGHTS, (3, 3)), cell_values="weights")
+    trip = {"start": [50, 50], "goal": [70, 70], "rules": EIGHT_WAY}
     for _ in range(3):
-        reply = call(operations.solve, {"board": board._board, **trip}, max_search_bytes=600_000)
+        reply = call(operations.solve, {"board": board._board, **trip}, max_search_bytes=8_000_000)
         assert reply["status"] == "solved"
     assert [table.nbytes for table in tables_of(board)] == [0]
 

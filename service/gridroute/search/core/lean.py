@@ -9,6 +9,7 @@ from functools import lru_cache, reduce
 import numpy as np
 
 from gridroute.model.cells import EVERY_CELL, FREE, QUARTER_TURNS, Array
+from gridroute.model.limits import MIB
 from gridroute.model.route import GREATEST_EXACT_COST
 from gridroute.search import geometry
 from gridroute.search.core import storage
@@ -42,7 +43,9 @@ FIRST_ROWS, FIRST_CHUNKS = 1 << 13, 256
 BUCKETS_PER_GUIDED_STEP = 2
 # Buckets go by the least of a few weights. The least of all may be rare, and would leave most of them empty.
 SAMPLES_PER_SIDE, MAX_STEPS_PER_BUCKET = 8, 16
-BYTES_TO_START = 12  # at most, for each cell of the grid
+# For each cell, with the copy of a store that grows; and for the queue. If that may not fit, the core runs.
+BYTES_BY_CELL, BYTES_BY_HEADING, QUEUE_BYTES = 24, 144, 4 * MIB
+MAX_FOUR_WAY_CELLS = 1 << 21  # under a turn cost, where the core needs under half the memory
 _NO_REALS = np.empty(0)
 
 
@@ -50,13 +53,15 @@ def suits(spec: SearchSpec, run: Run) -> bool:
     """Not where charges differ so widely that a turn, or a step, could be lost in a sum."""
     if not spec.question.in_use <= RULES or spec.question.pays_true_lengths:
         return False
-    scale = scale_of(spec, run.grid, run.shortcuts)
+    rules, scale = spec.rules, scale_of(spec, run.grid, run.shortcuts)
     return (
         storage.suits_buckets(scale)
-        and not 0 < spec.rules.turn_cost < scale.least_step / storage.MAX_BUCKETS
+        and not 0 < rules.turn_cost < scale.least_step / storage.MAX_BUCKETS
         and scale.greatest_rise * run.cells < GREATEST_EXACT_COST
         and 8 * run.cells < MAX_ITEMS
-        and 2 * BYTES_TO_START * run.cells < run.bytes_left
+        and (BYTES_BY_HEADING if rules.turn_cost else BYTES_BY_CELL) * run.cells + QUEUE_BYTES
+        < run.bytes_left
+        and not (rules.turn_cost and rules.diagonals == "never" and run.cells > MAX_FOUR_WAY_CELLS)
     )
 
 
@@ -88,7 +93,7 @@ def _new_store(spec: SearchSpec, run: Run) -> Store:
     # right angle can be cut short too. Neither adds to the turning.
     is_ordinary = grid.exits is None and rules.diagonal_factor >= 1
     is_even = is_ordinary and grid.weights is None and 1 < rules.diagonal_factor < 2
-    costs = run.scratch(8 * FIRST_ROWS, np.float64)
+    costs = run.scratch(8 * min(FIRST_ROWS, run.cells + 8), np.float64)
     costs[:8] = np.inf
     tables = QUARTER_TURNS[:, :FREE] * rules.turn_cost, _useful_moves(2 if is_ordinary else 4, is_even)
     return ByHeading(costs, run.per_cell(np.int32), np.ones(1, np.int64), *tables)
@@ -110,7 +115,8 @@ def _new_queue(spec: SearchSpec, run: Run, scale: Scale) -> ChunkedBuckets:
 def _grown(run: Run, frontier: Frontier) -> Frontier:
     store, queue = frontier
     if has_room(queue):
-        return Frontier(store._replace(costs=run.resized(store.costs, 4 * len(store.costs))), queue)
+        length = min(4 * len(store.costs), 8 * (run.cells + 8))
+        return Frontier(store._replace(costs=run.resized(store.costs, length)), queue)
     entries = run.resized(queue.entries, 2 * len(queue.entries))
     next_chunk = run.resized(queue.next_chunk, len(entries) // CHUNK)
     return Frontier(store, queue._replace(entries=entries, next_chunk=next_chunk))
