@@ -90,7 +90,7 @@ def table(seed: int, maps: Path) -> Iterator[str]:
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
             files.extractall(folder, filter="data")
-        command, pipe = [sys.executable, "-P", HERE / "timed_calls.py"], subprocess.PIPE
+        command, pipe = [sys.executable, "-P", str(HERE / "timed_calls.py")], subprocess.PIPE
         environments = (os.environ | {"PYTHONPATH": f"{root}/service"} for root in (HERE.parent, folder))
         versions = [subprocess.Popen(command, stdin=pipe, stdout=pipe, env=each) for each in environments]
         yield from _rows(seed, maps, [*map(stack.enter_context, versions)])

@@ -13,7 +13,7 @@ def timed(cells: Any, options: dict[str, Any], method: str | None, calls: list[A
     ask = getattr(gridroute.Board(cells, **options), method) if method else None
     answers, began = 0.0, perf_counter()
     for fields in calls:
-        answer = ask(**fields) if ask else gridroute.solve(cells, **options, **fields)
+        answer: Any = ask(**fields) if ask else gridroute.solve(cells, **options, **fields)
         answers += answer.reachable if method == "field" else answer.cost
     return perf_counter() - began, answers
 
