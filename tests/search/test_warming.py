@@ -46,7 +46,8 @@ for _ in range(300):
 print(json.dumps([warmed, loaded()]))
 """)
     assert len(warmed) > 15
-    assert [name for name, copies in warmed.items() if copies == 0] == []
+    # A private kernel is called only by other kernels, and is loaded from the cache as a part of them.
+    assert [name for name, copies in warmed.items() if copies == 0 and "._" not in name] == []
     assert later == warmed
 
 
