@@ -84,7 +84,8 @@ def table(seed: int, maps: Path) -> Iterator[str]:
         ["git", "archive", LAST_RELEASE, "service"], cwd=HERE.parent, capture_output=True
     )
     if archive.returncode:
-        raise SystemExit("This checkout lacks the history of the last release.")
+        yield "Not run: this checkout lacks the history of the last release."
+        return
     yield "| job | now, ms | 1.0.0, ms | times quicker | aim |"
     yield "|---|--:|--:|--:|---|"
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:

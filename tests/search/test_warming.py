@@ -46,8 +46,8 @@ for _ in range(300):
 print(json.dumps([warmed, loaded()]))
 """)
     assert len(warmed) > 15
-    # A private kernel is called only by other kernels, and is loaded from the cache as a part of them.
-    assert [name for name, copies in warmed.items() if copies == 0 and "._" not in name] == []
+    # That one is called only by other kernels, and is loaded from the cache as a part of them.
+    assert {name for name, copies in warmed.items() if copies == 0} <= {"lns._search"}
     assert later == warmed
 
 

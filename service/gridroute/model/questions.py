@@ -108,8 +108,7 @@ class Question:
     checks: Checks = field(init=False, compare=False)
 
     def __post_init__(self) -> None:
-        if self.start_heading != FREE:
-            self._check_heading("start_heading")
+        self._check_heading("start_heading")
         object.__setattr__(self, "in_use", self.rules.in_use.union(changed_in(self)))
         kinds: tuple[type, type] = type(self), type(self.rules)
         object.__setattr__(self, "checks", _checks_of(*kinds, self.in_use))
@@ -179,6 +178,8 @@ class Question:
 
     def _check_heading(self, name: str) -> None:
         heading, rules = getattr(self, name), self.rules
+        if heading == FREE:
+            return
         if not rules.heeds_headings:
             detail = (
                 f"{name} needs a turn_cost above 0, a max_turn_angle under 180, or strict_headings: "
@@ -222,13 +223,11 @@ class Problem(Question):
     goal_yaw: float | None = not_a_rule(None)
 
     def __post_init__(self) -> None:
-        if self.goal_heading != FREE:
-            self._check_heading("goal_heading")
+        self._check_heading("goal_heading")
         super().__post_init__()
         check_on_board(self.board, self.ends[0], "/starts/{}" if self.starts else "/start")
         check_on_board(self.board, self.goals, "/goal" if len(self.goals) == 1 else "/goals/{}")
-        if self.via:
-            check_on_board(self.board, self.via, "/via/{}")
+        check_on_board(self.board, self.via, "/via/{}")
         if self.via_order == "best":
             self._check_tour()
         if self.include:
@@ -327,8 +326,7 @@ class FieldQuestion(Question):
     max_cost: float = not_a_rule(math.inf)
 
     def __post_init__(self) -> None:
-        if self.goal_heading != FREE:
-            self._check_heading("goal_heading")
+        self._check_heading("goal_heading")
         super().__post_init__()
         if not self.goals and self.goal_heading != FREE:
             raise GridrouteError.at("/goal_heading", "invalid-request", "goal_heading needs a goal or goals.")

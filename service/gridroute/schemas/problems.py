@@ -168,7 +168,7 @@ def _question(kind: type[Asked], given: Fields, board: Board, **worked_out: Any)
         asked["start_heading"] = heading_at(given, "start", rules, board)
     if "goal_yaw" in given:
         asked["goal_heading"] = heading_at(given, "goal", rules, board)
-    return _snapped(kind(**asked), given) if "snap" in given else kind(**asked)
+    return _snapped(kind(**asked), given)
 
 
 def heading_at(given: Fields, end: str, rules: Rules, board: Board) -> int:
@@ -185,6 +185,8 @@ def heading_at(given: Fields, end: str, rules: Rules, board: Board) -> int:
 
 def _snapped(question: Asked, given: Fields) -> Asked:
     """With its points moved as `snap` allows."""
+    if "snap" not in given:
+        return question
     moved: dict[str, Any] = {}
     with question.prepared() as grid:
         snapper = Snapper(question, grid, given["snap"])

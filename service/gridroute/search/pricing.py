@@ -108,7 +108,8 @@ class Route:
         if violation := faulty_step(self._walk, faults) or (faulty_end(self._walk) if is_whole else None):
             raise IllegalRouteError(violation)
         self.moves, self._diagonals, self.waits, self.breaks, self.end_heading = tally[MOVES:FAULT]
-        self._turn_counts, self.turns = tally[:MOVES], sum(tally[1:MOVES])
+        self._turn_counts = tally[1:MOVES]  # of one eighth, two, three and four
+        self.turns = sum(self._turn_counts)
         self._move_costs = problem.rules.move_costs(problem.board.cell_side)
 
     @property
@@ -150,21 +151,20 @@ class Route:
         cost = _repeated(straight, self.moves - self._diagonals)
         return added([cost, _repeated(diagonal, self._diagonals)]) if self._diagonals else cost
 
+    def _turns_cost(self) -> Cost:
+        turn_cost, turns = self._problem.rules.turn_cost, enumerate(self._turn_counts, 1)
+        return added([_repeated(turn_cost * (eighths / 2), count) for eighths, count in turns if count])
+
     def _parts(self) -> dict[str, Cost]:
-        """Most rules are absent from most requests, and what is absent is not worked out."""
-        rules, turns = self._problem.rules, enumerate(self._turn_counts)
+        rules = self._problem.rules
         return {
             "start": self._start_cost(),
             "steps": self._steps_cost(),
-            "turns": added(
-                [_repeated(rules.turn_cost * (size / 2), count) for size, count in turns if size * count]
-            )
-            if rules.turn_cost
-            else 0,
-            "breaks": self.breaks and _repeated(rules.break_cost, self.breaks),
-            "waits": self.waits and _repeated(rules.wait_cost, self.waits),
-            "links": self.links_used and _summed(self._shortcut_costs[~self._is_jump]),
-            "jumps": self.jumps_used and _summed(self._shortcut_costs[self._is_jump]),
+            "turns": self._turns_cost(),
+            "breaks": _repeated(rules.break_cost, self.breaks),
+            "waits": _repeated(rules.wait_cost, self.waits),
+            "links": _summed(self._shortcut_costs[~self._is_jump]) if self.links_used else 0,
+            "jumps": _summed(self._shortcut_costs[self._is_jump]) if self.jumps_used else 0,
         }
 
     def cost(self) -> Cost:

@@ -71,12 +71,12 @@ def suits_field(spec: SearchSpec, run: Run) -> bool:
 
 
 @lru_cache
-def _useful_moves(max_eighths: int, cuts_corners: bool) -> Array:
+def _useful_moves(max_eighths: int, is_even: bool) -> Array:
     """By a heading and a set of legal moves: those of them that can follow on a cheapest route."""
     arrival, legal, heading = np.ogrid[:FREE, :256, :FREE]
     eighths = 2 * QUARTER_TURNS[arrival, heading]
     is_useful = (legal >> heading & 1 == 1) & (eighths <= max_eighths)
-    if cuts_corners:  # a right angle is then needed only where the cell inside it is barred
+    if is_even:  # a right angle is then needed only where the cell inside it is barred
         inside = np.where((heading - arrival) % FREE == 2, heading + 1, heading - 1) % FREE
         is_useful &= (eighths < 2) | (legal >> inside & 1 == 0)
     return np.asarray((is_useful << heading).sum(axis=2), np.uint8)

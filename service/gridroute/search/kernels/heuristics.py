@@ -1,6 +1,6 @@
 """Lower bounds on the cost that a route has left. They need not be consistent: states can be reopened."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -92,13 +92,25 @@ Heuristic = Geometric | Lagrangian | Tabled
 
 
 @inline
+def steps_price(straight: float, diagonal: float, down: int, right: int) -> float:
+    """To go this many rows down and columns right on an empty board."""
+    longer, shorter = max(abs(down), abs(right)), min(abs(down), abs(right))
+    return straight * (longer - shorter) + diagonal * shorter
+
+
+@inline
+def turns_index(down: int, right: int, heading: int) -> Any:
+    """The position in a table of the turning that is left: see search/geometry.py."""
+    signs = 3 * ((down > 0) + (down >= 0)) + (right > 0) + (right >= 0)
+    return unsigned(9 * signs + heading)
+
+
+@inline
 def _through_box(geometric: Geometric, number: int, place: Place) -> float:
     box, (row, col, heading) = geometric.boxes[unsigned(number)], place
     down, right = min(max(row, box.top), box.bottom) - row, min(max(col, box.left), box.right) - col
-    longer, shorter = max(abs(down), abs(right)), min(abs(down), abs(right))
-    steps = geometric.straight * (longer - shorter) + geometric.diagonal * shorter
-    signs = 3 * ((down > 0) + (down >= 0)) + (right > 0) + (right >= 0)
-    return float(min(steps + box.rest[unsigned(9 * signs + heading)], box.by_link))
+    steps = steps_price(geometric.straight, geometric.diagonal, down, right)
+    return float(min(steps + box.rest[turns_index(down, right, heading)], box.by_link))
 
 
 @inline

@@ -12,7 +12,7 @@ from gridroute.search.kernels.accelerators.lean_stores import Prices, Store, aft
 from gridroute.search.kernels.best_first import SEEDS_PER_SLICE
 from gridroute.search.kernels.compiler import brief_kernel, inline, kernel, trailing_zeros, unsigned, widen
 from gridroute.search.kernels.goals import PAST_TIES
-from gridroute.search.kernels.heuristics import Landmarks, by_landmarks
+from gridroute.search.kernels.heuristics import Landmarks, by_landmarks, steps_price, turns_index
 from gridroute.search.kernels.moves import NO_CELL, legal_moves, locate, offset_of
 from gridroute.search.kernels.stats import EXHAUSTED, FOUND, FULL, PAUSED, Stats, count_expansion, must_pause
 from gridroute.search.kernels.stores import put
@@ -48,10 +48,9 @@ class Trip(NamedTuple):
 
 @inline
 def _cost_left(bound: Bound, cell: int, down: int, right: int, heading: int) -> float:
-    longer, shorter = max(abs(down), abs(right)), min(abs(down), abs(right))
-    left = bound.straight * (longer - shorter) + bound.diagonal * shorter
+    left = steps_price(bound.straight, bound.diagonal, down, right)
     if len(bound.turns):
-        left += bound.turns[unsigned(9 * (3 * np.sign(down) + np.sign(right) + 4) + heading)]
+        left += bound.turns[turns_index(down, right, heading)]
     return by_landmarks(bound.landmarks, cell, left)
 
 
